@@ -1,0 +1,1 @@
+"""Exact, certified core stability for max-loss clustering."""

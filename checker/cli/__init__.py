@@ -1,0 +1,1 @@
+"""The `corecheck` command: one thin module for each sub-command."""

@@ -1,0 +1,31 @@
+"""The two ways in which a job ends without an answer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """The input cannot be read, is ambiguous, or is past a stated limit. Exit code 2."""
+
+
+class Refuted(Exception):
+    """A claim, or a step of its proof, is false. Exit code 1."""
+
+    def __init__(self, step: str, reason: str, counterexample: str | None = None) -> None:
+        super().__init__(step, reason, counterexample)
+        self.step = step
+        self.reason = reason
+        self.counterexample = counterexample
+
+    def __str__(self) -> str:
+        example = f"\n  counterexample: {self.counterexample}" if self.counterexample else ""
+        return f"step '{self.step}' fails: {self.reason}{example}"
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Prefix any input error raised inside with the file, key or cell that caused it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
