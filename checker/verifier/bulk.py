@@ -1,0 +1,68 @@
+"""Large rational data, stored as integers over one denominator. A distance is its own key."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil, lcm
+
+from .arithmetic import Field, rational
+from .document import integer, items, record, require
+from .geometry import Geometry
+from .space import GeometryReader
+
+CACHED_DISTANCES = 10_000_000
+MAX_DENOMINATOR_BITS = 150_000
+
+
+def read_integer_table(value: object, field: Field, names: Sequence[str]) -> Geometry:
+    """Row i lists the distances from site i to the sites before it, times `denominator`."""
+    table = record(value, "integer_table", ("denominator", "rows"))
+    rows = [
+        [integer(key, "a distance") for key in items(row, f"the row of {names[i]}", i)]
+        for i, row in enumerate(items(table["rows"], "rows", len(names)))
+    ]
+
+    def row(i: int) -> list[int]:
+        return [*rows[i], 0, *(later[i] for later in rows[i + 1 :])]
+
+    return _scaled(row, integer(table["denominator"], "denominator", 1), field, len(names))
+
+
+def read_integer_points(value: object, field: Field, names: Sequence[str]) -> Geometry:
+    """The squared distance is the sum, over the columns, of weight · difference²."""
+    data = record(value, "integer_points", ("column_weights", "rows"))
+    weights = [rational(w, "a column weight") for w in items(data["column_weights"], "weights")]
+    require(all(weight > 0 for weight in weights), "a column weight is not positive")
+    points = [
+        [integer(x, "a coordinate", None) for x in items(row, "a point", len(weights))]
+        for row in items(data["rows"], "rows", len(names))
+    ]
+    denominator = 1
+    for weight in weights:
+        denominator = lcm(denominator, weight.denominator)
+        require(denominator.bit_length() <= MAX_DENOMINATOR_BITS, "the weights are too fine")
+    factors = [int(weight * denominator) for weight in weights]
+    columns = list(zip(*points, strict=True))
+
+    def row(i: int) -> list[int]:
+        keys = [0] * len(points)
+        for factor, x, column in zip(factors, points[i], columns, strict=True):
+            keys = [key + factor * (x - y) ** 2 for key, y in zip(keys, column, strict=True)]
+        return keys
+
+    return _scaled(row, denominator, field, len(names))
+
+
+def _scaled(row: Callable[[int], list[int]], denominator: int, field: Field, n: int) -> Geometry:
+    require(field.degree == 1, "integer data takes no field")
+    return Geometry(
+        row=lru_cache(CACHED_DISTANCES // n)(row),
+        length=lambda key: field.constant(Fraction(key, denominator)),
+        cut=lambda alpha, key: ceil(key / alpha.coefficients[0]),
+    )
+
+
+BULK: dict[str, GeometryReader] = {
+    "integer_table": read_integer_table,
+    "integer_points": read_integer_points,
+}
