@@ -5,49 +5,96 @@ A proof is a flat list of steps. Each acts on the newest open goal, and none may
 Sets of vertices are the bits of an integer.
 """
 
-from .document import integer, items, record, require
+import re
+
+from .document import Record, Rejected, integer, items, mapping, record, require, text
+
+_NUMERALS = re.compile(r"[0-9]{1,9}(?: [0-9]{1,9})*")
 
 
 def check_no_clique(
     neighbours: list[int], weights: list[int], candidates: int, need: int, proof: object
 ) -> None:
     """Reject unless `proof` shows that no clique inside `candidates` weighs `need` or more."""
-    goals = [(candidates, need)]
-    for number, value in enumerate(items(proof, "the clique proof"), 1):
-        where = f"step {number} of the clique proof"
-        step = record(value, where, required=(), optional=("branch", "colours"))
-        require(len(step) == 1, f"{where} must use exactly one rule")
-        require(len(goals) > 0, f"{where} comes after the end of the proof")
-        candidates, need = goals.pop()
-        if "branch" in step:
-            vertex = _vertex(step["branch"], candidates, where)
-            goals.append((candidates ^ (1 << vertex), need))
-            goals.append((candidates & neighbours[vertex], need - weights[vertex]))
-        else:
-            bound = _colour_bound(neighbours, weights, candidates, step["colours"], where)
-            require(bound < need, f"{where}: the bound {bound} is not below {need}")
+    goals = open_goals(neighbours, weights, candidates, need, proof)
     require(not goals, "the clique proof ends with a case still open")
 
 
-def _colour_bound(
-    neighbours: list[int], weights: list[int], candidates: int, colours: object, where: str
+def open_goals(
+    neighbours: list[int], weights: list[int], candidates: int, need: int, proof: object
+) -> list[tuple[int, int]]:
+    """The goals that the steps leave open. If they all hold, so does (candidates, need)."""
+    count = len(weights)
+    # The vertices whose weight has each binary digit set, so that a set is weighed by counting.
+    digits = [
+        sum(1 << vertex for vertex in range(count) if weights[vertex] >> place & 1)
+        for place in range(max(weights, default=0).bit_length())
+    ]
+
+    def weigh(vertices: int) -> int:
+        return sum((vertices & digit).bit_count() << place for place, digit in enumerate(digits))
+
+    goals = [(candidates, need)]
+    for number, value in enumerate(items(proof, "the clique proof"), 1):
+        where = f"step {number} of the clique proof"
+        require(len(goals) > 0, f"{where} comes after the end of the proof")
+        candidates, need = goals.pop()
+        step = mapping(value, where)
+        if "branch" in step:
+            # A clique either lacks the vertex, or has it and otherwise only its neighbours.
+            vertex = integer(record(step, where, ("branch",))["branch"], f"{where}: the vertex")
+            require(vertex < count, f"{where}: there is no vertex {vertex}")
+            goals.append((candidates & ~(1 << vertex), need))
+            goals.append((candidates & neighbours[vertex], need - weights[vertex]))
+        elif "drop" in step:
+            # A vertex that is too light even with all its neighbours is in no heavy clique.
+            listed = text(record(step, where, ("drop",))["drop"], f"{where}: the vertices")
+            for vertex in _vertices(listed, count, where):
+                bound = weights[vertex] + weigh(candidates & neighbours[vertex])
+                require(bound < need, f"{where}: {vertex} and its neighbours weigh {bound}")
+                candidates &= ~(1 << vertex)
+            goals.append((candidates, need))
+        else:
+            record(step, where, ("colours",), ("amounts", "scale"))
+            bound = weigh(candidates) + _change(neighbours, weights, candidates, step, where)
+            require(bound < need, f"{where}: the bound {bound} is not below {need}")
+    return goals
+
+
+def _change(
+    neighbours: list[int], weights: list[int], candidates: int, step: Record, where: str
 ) -> int:
-    """A clique has at most one vertex of each colour; an unlisted vertex has its own colour."""
-    bound = 0
-    for colour in items(colours, where):
-        adjacent = heaviest = 0
-        for value in items(colour, where):
-            vertex = _vertex(value, candidates, where)
-            require(not adjacent >> vertex & 1, f"{where}: {vertex} has a neighbour of its colour")
-            candidates ^= 1 << vertex
+    """What the colours add to the bound `weigh(candidates)`; a useful colouring adds less than 0.
+
+    A colour is a set with no edge, which pays its amount towards the weight of each member.
+    A clique has at most one member of it, so it weighs at most the sum of the amounts, plus
+    whatever is left unpaid. Amounts are in units of 1/scale.
+    """
+    listed = step["colours"]
+    colours = [] if listed == "" else text(listed, f"{where}: the colours").split("|")
+    amounts = items(step.get("amounts", [1] * len(colours)), f"{where}: the amounts", len(colours))
+    scale = integer(step.get("scale", 1), f"{where}: the scale", least=1)
+    paid: dict[int, int] = {}
+    change = 0
+    for colour, value in zip(colours, amounts, strict=True):
+        amount = integer(value, where, least=1)
+        change += amount
+        adjacent = 0
+        for vertex in _vertices(colour, len(weights), where):
+            if adjacent >> vertex & 1:
+                raise Rejected(f"{where}: {vertex} has a neighbour of its own colour")
             adjacent |= neighbours[vertex]
-            heaviest = max(heaviest, weights[vertex])
-        bound += heaviest
-    return bound + sum(weight for v, weight in enumerate(weights) if candidates >> v & 1)
+            paid[vertex] = paid.get(vertex, 0) + amount
+    for vertex, amount in paid.items():
+        if candidates >> vertex & 1:
+            change -= min(amount, scale * weights[vertex])
+    return change // scale  # rounding down is sound, since a clique's weight is whole
 
 
-def _vertex(value: object, candidates: int, where: str) -> int:
-    vertex = integer(value, where, least=0)
-    present = vertex < candidates.bit_length() and candidates >> vertex & 1 == 1
-    require(present, f"{where}: {vertex} is not a candidate here")
-    return vertex
+def _vertices(numerals: str, count: int, where: str) -> list[int]:
+    if not _NUMERALS.fullmatch(numerals):
+        raise Rejected(f"{where}: vertices must be numerals with one space between them")
+    vertices = list(map(int, numerals.split()))
+    if max(vertices) >= count or len(set(vertices)) < len(vertices):
+        raise Rejected(f"{where}: a vertex is repeated, or does not exist")
+    return vertices

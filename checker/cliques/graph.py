@@ -1,0 +1,89 @@
+"""Graphs with weighted vertices, in which a set of vertices is the bits of an integer."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from checker.budget import Budget
+
+_CELLS_AT_ONCE = 1 << 22
+
+
+def members(vertices: int) -> list[int]:
+    """In ascending order."""
+    if vertices.bit_length() <= 32:
+        return [v for v in range(vertices.bit_length()) if vertices >> v & 1]
+    found: list[int] = as_matrix([vertices], vertices.bit_length())[0].nonzero()[0].tolist()
+    return found
+
+
+def as_set(vertices: Iterable[int]) -> int:
+    return sum(1 << vertex for vertex in vertices)
+
+
+def as_sets(matrix: NDArray[np.bool_]) -> list[int]:
+    """The true columns of each row."""
+    packed = np.packbits(matrix, axis=1, bitorder="little")
+    data, width = packed.tobytes(), packed.shape[1]
+    return [int.from_bytes(data[i * width : (i + 1) * width], "little") for i in range(len(packed))]
+
+
+def as_matrix(sets: Sequence[int], count: int) -> NDArray[np.bool_]:
+    width = (count + 7) // 8
+    data = np.frombuffer(b"".join([row.to_bytes(width, "little") for row in sets]), np.uint8)
+    rows = data.reshape(len(sets), width)
+    return np.unpackbits(rows, axis=1, count=count, bitorder="little").view(np.bool_)
+
+
+class Graph:
+    """`names` gives each vertex the number by which the caller and the proof know it."""
+
+    def __init__(self, neighbours: list[int], weights: list[int], names: Sequence[int]) -> None:
+        self.neighbours = neighbours
+        self.weights = weights
+        self.names = names
+        self.numerals = [str(name) for name in names]
+        self.bit = [1 << vertex for vertex in range(len(weights))]
+        # Most weights are 1. What the others have beyond that is held digit by binary digit.
+        heavy = [(vertex, weight - 1) for vertex, weight in enumerate(weights) if weight > 1]
+        self._surplus = [
+            as_set(vertex for vertex, surplus in heavy if surplus >> place & 1)
+            for place in range(max((surplus for _, surplus in heavy), default=0).bit_length())
+        ]
+
+    @cached_property
+    def conflicts(self) -> list[int]:
+        """For each vertex, the others that are not its neighbours."""
+        everyone = (1 << len(self.weights)) - 1
+        return [everyone ^ near ^ bit for near, bit in zip(self.neighbours, self.bit, strict=True)]
+
+    def weigh(self, vertices: int) -> int:
+        """The weight of a set that has no vertex of weight 0."""
+        total = vertices.bit_count()
+        for place, digit in enumerate(self._surplus):
+            total += (vertices & digit).bit_count() << place
+        return total
+
+    def degrees(self, candidates: int) -> dict[int, int]:
+        """The weight of each candidate together with its neighbours among the candidates."""
+        weigh = self.weigh if self._surplus else int.bit_count
+        neighbours, weights = self.neighbours, self.weights
+        return {v: weights[v] + weigh(neighbours[v] & candidates) for v in members(candidates)}
+
+    def induced(self, order: list[int], budget: Budget) -> "Graph":
+        """The subgraph on these vertices, numbered afresh in this order."""
+        count = len(self.weights)
+        columns = np.array(order)
+        neighbours: list[int] = []
+        rows = _CELLS_AT_ONCE // count + 1
+        for start in range(0, len(order), rows):
+            budget.check()
+            block = as_matrix([self.neighbours[v] for v in order[start : start + rows]], count)
+            neighbours += as_sets(block.take(columns, axis=1))
+        return Graph(neighbours, [self.weights[v] for v in order], [self.names[v] for v in order])
+
+    def spell(self, vertices: Iterable[int]) -> str:
+        """As a proof writes them."""
+        return " ".join([self.numerals[vertex] for vertex in vertices])
