@@ -51,10 +51,10 @@ class Search:
         """Work on the newest goal; the answer, once there is one."""
         self._budget.check()
         goal = self._goals.pop()
-        if not self._goals:
-            self._settled = (len(self._proof), goal)
         if goal.need <= 0:
             return Clique(tuple(sorted(goal.chosen)))
+        if not self._goals:
+            self._settled = (len(self._proof), goal)
         if goal.branches:
             self._branch(goal)
         else:
