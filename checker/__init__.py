@@ -1,1 +1,27 @@
 """Exact, certified core stability for max-loss clustering."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from checker.errors import InputError as InputError
+from checker.errors import Refuted as Refuted
+
+# Each name is imported on first use, so that no job pays for the libraries of another.
+_MODULE_OF = {
+    "Alpha": "checker.exact",
+    "Instance": "checker.instance",
+}
+
+if TYPE_CHECKING:
+    from checker.exact import Alpha as Alpha
+    from checker.instance import Instance as Instance
+else:
+    __all__ = ["InputError", "Refuted", *_MODULE_OF]
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'checker' has no attribute {name!r}")
+        return getattr(import_module(_MODULE_OF[name]), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,6 +1,7 @@
 """Large rational data, stored as integers over one denominator. A distance is its own key."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, lcm
@@ -12,6 +13,14 @@ from .space import GeometryReader
 
 CACHED_DISTANCES = 10_000_000
 MAX_DENOMINATOR_BITS = 150_000
+
+
+@dataclass(frozen=True)
+class Points(Geometry):
+    """A key is the sum, over the columns, of factor · difference²."""
+
+    coordinates: Mapping[str, tuple[int, ...]]
+    factors: list[int]
 
 
 def read_integer_table(value: object, field: Field, names: Sequence[str]) -> Geometry:
@@ -34,7 +43,7 @@ def read_integer_points(value: object, field: Field, names: Sequence[str]) -> Ge
     weights = [rational(w, "a column weight") for w in items(data["column_weights"], "weights")]
     require(all(weight > 0 for weight in weights), "a column weight is not positive")
     points = [
-        [integer(x, "a coordinate", None) for x in items(row, "a point", len(weights))]
+        tuple(integer(x, "a coordinate", None) for x in items(row, "a point", len(weights)))
         for row in items(data["rows"], "rows", len(names))
     ]
     denominator = 1
@@ -44,13 +53,16 @@ def read_integer_points(value: object, field: Field, names: Sequence[str]) -> Ge
     factors = [int(weight * denominator) for weight in weights]
     columns = list(zip(*points, strict=True))
 
-    def row(i: int) -> list[int]:
+    @lru_cache(1)  # twins are compared one after another, and share their row
+    def row(point: tuple[int, ...]) -> list[int]:
         keys = [0] * len(points)
-        for factor, x, column in zip(factors, points[i], columns, strict=True):
+        for factor, x, column in zip(factors, point, columns, strict=True):
             keys = [key + factor * (x - y) ** 2 for key, y in zip(keys, column, strict=True)]
         return keys
 
-    return _scaled(row, denominator, field, len(names))
+    scaled = _scaled(lambda i: row(points[i]), denominator, field, len(names))
+    coordinates = dict(zip(names, points, strict=True))
+    return Points(scaled.row, scaled.length, scaled.cut, coordinates, factors)
 
 
 def _scaled(row: Callable[[int], list[int]], denominator: int, field: Field, n: int) -> Geometry:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from .document import Record, boolean, inside, record, require
 from .lower import Coalitions, Factor, check_cases, read_coalitions
@@ -11,7 +12,7 @@ from .upper import check_in_core
 # A rule that checks that some coalition gains α or more against every clustering.
 Cover = Callable[[Space, Factor, Coalitions, object], None]
 
-CASE_TREE: dict[str, Cover] = {"cases": lambda *evidence: check_cases(*evidence, [])}
+CASE_TREE: dict[str, Cover] = {"cases": partial(check_cases, clusters=[])}
 
 
 @dataclass(frozen=True)

@@ -95,8 +95,7 @@ def _affine(value: object) -> tuple[int, int]:
     terms = polynomial(value, "q", "a weight", limit=100)
     require(len(terms) <= 2, "a weight must be affine in q")
     require(all(term.denominator == 1 for term in terms), "a weight must have integer terms")
-    offset, slope = (*terms, 0)[:2]
-    return int(offset), int(slope)
+    return int(terms[0]), int(terms[1]) if len(terms) == 2 else 0
 
 
 def check_pseudometric(space: Space) -> None:

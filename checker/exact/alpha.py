@@ -1,0 +1,105 @@
+"""Exact quantities as results show them: an expression, and decimals on both sides."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from gmpy2 import mpq
+
+from checker.exact.numbers import Number
+from checker.exact.spelling import enclosure, expression, places_for
+
+INFINITY = math.inf
+
+# A ratio of two losses. The only float that it may be is INFINITY.
+Factor: TypeAlias = "Number | float"
+
+DIGITS = 15
+LONGEST_IN_TEXT = 120
+
+
+def gain(old: Number, new: Number) -> Factor:
+    """old / new. An agent whose old loss is 0 gains nothing, and x / 0 is infinite."""
+    if old == 0:
+        return mpq(0)
+    return INFINITY if new == 0 else old / new
+
+
+@dataclass(frozen=True)
+class Real:
+    """A distance, loss or gain: `value` or, if that is `squared`, its square root."""
+
+    value: Factor
+    squared: bool = False
+
+    @cached_property
+    def exact(self) -> str:
+        return "inf" if isinstance(self.value, float) else expression(self.value, self.squared)
+
+    def enclosure(self, digits: int = DIGITS) -> tuple[str, str]:
+        if isinstance(self.value, float):
+            return "inf", "inf"
+        return enclosure(self.value, places_for(self.value, digits, self.squared), self.squared)
+
+    def to_json(self) -> dict[str, str]:
+        lower, upper = self.enclosure()
+        return {"exact": self.exact, "lower": lower, "upper": upper}
+
+    def __float__(self) -> float:
+        return float(self.enclosure(30)[0])
+
+    @property
+    def decimal(self) -> str:
+        """A short decimal, which ends in "..." where it is cut off."""
+        lower, upper = self.enclosure(6)
+        return lower.rstrip("0").rstrip(".") if lower == upper else f"{lower}..."
+
+    def __str__(self) -> str:
+        if self.exact == self.decimal or len(self.exact) > LONGEST_IN_TEXT:
+            return self.decimal
+        return f"{self.exact} = {self.decimal}"
+
+
+@dataclass(frozen=True)
+class Alpha:
+    """What is proved about a core value or an audit: at_least ≤ α ≤ at_most."""
+
+    at_least: Real
+    at_most: Real
+
+    @staticmethod
+    def between(at_least: Factor, at_most: Factor, squared: bool) -> "Alpha":
+        return Alpha(Real(at_least, squared), Real(at_most, squared))
+
+    @property
+    def status(self) -> str:
+        return "exact" if self.at_least == self.at_most else "bounded"
+
+    @property
+    def exact(self) -> str | None:
+        return self.at_least.exact if self.status == "exact" else None
+
+    @property
+    def lower(self) -> str:
+        return self.at_least.enclosure()[0]
+
+    @property
+    def upper(self) -> str:
+        return self.at_most.enclosure()[1]
+
+    def to_json(self) -> dict[str, str | None]:
+        return {"exact": self.exact, "lower": self.lower, "upper": self.upper}
+
+    def __float__(self) -> float:
+        if self.status != "exact":
+            raise ValueError(f"alpha is only bounded: it lies {self}")
+        return float(self.at_least)
+
+    def __str__(self) -> str:
+        if self.status == "exact":
+            return str(self.at_least)
+        return f"between {self.at_least.enclosure(6)[0]} and {self.at_most.enclosure(6)[1]}"
+
+    def __repr__(self) -> str:
+        return f"<Alpha {self}>"

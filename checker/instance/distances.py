@@ -1,0 +1,131 @@
+"""Exact distances, with float estimates that settle every comparison that is not close.
+
+An estimate comes with a proved margin, so it is an interval. Where two intervals overlap,
+exact arithmetic decides. If `squared`, every "distance" here is the square of one.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from gmpy2 import mpq
+from numpy.typing import NDArray
+
+from checker.exact import Number, to_float
+
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+
+BLOCK = 2_000_000  # estimates held at a time
+
+
+class Distances(ABC):
+    """An estimate is within `margin` of the distance over `unit`, clipped at 1e300."""
+
+    squared: bool
+    unit: mpq = mpq(1)
+    absolute_error: float = 1e-300
+    faithful: bool = False  # whether equal estimates mean equal distances
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def exact(self, i: int, j: int) -> Number: ...
+
+    @abstractmethod
+    def estimates(self, rows: Indices | None = None, columns: Indices | None = None) -> Floats:
+        """A block of the table, which the caller must not change; all of it by default."""
+
+    @abstractmethod
+    def subset(self, sites: Sequence[int]) -> "Distances":
+        """The distances among these sites, in this order. A site may repeat."""
+
+    @abstractmethod
+    def twins(self) -> list[list[int]]:
+        """The classes of sites with identical rows, in the order of their first sites."""
+
+    def estimate(self, number: Number) -> float:
+        return to_float(number / self.unit)
+
+    def margin(self, estimates: Floats) -> Floats:
+        """Estimates that differ by more than this are in the order of their exact values."""
+        return 2 * self.absolute_error + np.abs(estimates) * 2.0**-47
+
+    def blocks(self, rows: Indices, width: int) -> list[Indices]:
+        step = max(1, BLOCK // max(1, width))
+        return [rows[start : start + step] for start in range(0, len(rows), step)]
+
+    def losses(self, cluster: Sequence[int]) -> list[Number]:
+        """Each member's largest distance to a member."""
+        members = np.asarray(cluster, dtype=np.intp)
+        found: list[Number] = []
+        for rows in self.blocks(members, len(members)):
+            block = self.estimates(rows, members)
+            top = block.max(axis=1)
+            for i, row, least in zip(rows.tolist(), block, top - self.margin(top), strict=True):
+                rivals = [row.argmax()] if self.faithful else np.flatnonzero(row >= least)
+                found.append(max(self.exact(i, j) for j in members[rivals].tolist()))
+        return found
+
+    def closer(self, bounds: Sequence[Number]) -> list[int]:
+        """Bitsets of neighbours: ij is an edge when d(i, j) < min(bounds[i], bounds[j])."""
+        limits = np.array([self.estimate(bound) for bound in bounds])
+        graph: list[int] = []
+        for rows in self.blocks(np.arange(len(self)), len(self)):
+            block, limit = self.estimates(rows), np.minimum.outer(limits[rows], limits)
+            edges = block < limit
+            for r, j in np.argwhere(np.abs(block - limit) <= self.margin(limit)).tolist():
+                i = int(rows[r])
+                edges[r, j] = self.exact(i, j) < min(bounds[i], bounds[j])
+            edges[np.arange(len(rows)), rows] = False
+            packed = np.packbits(edges, axis=1, bitorder="little")
+            graph += [int.from_bytes(row.tobytes(), "little") for row in packed]
+        return graph
+
+
+@dataclass(frozen=True, eq=False)
+class Table(Distances):
+    """A symmetric table. `floats[i, j]` is `to_float(cell(i, j))`, or the nearest float to it."""
+
+    floats: Floats
+    cell: Callable[[int, int], Number]
+    squared: bool = False
+    faithful: bool = False
+
+    @staticmethod
+    def of(rows: Sequence[Sequence[Number]], squared: bool = False) -> "Table":
+        estimate = {number: to_float(number) for number in {x for row in rows for x in row}}
+        floats = np.array([[estimate[x] for x in row] for row in rows])
+        faithful = len(set(estimate.values())) == len(estimate)
+        return Table(floats, lambda i, j: rows[i][j], squared, faithful)
+
+    def __len__(self) -> int:
+        return len(self.floats)
+
+    def exact(self, i: int, j: int) -> Number:
+        return self.cell(i, j)
+
+    def estimates(self, rows: Indices | None = None, columns: Indices | None = None) -> Floats:
+        block = self.floats if rows is None else self.floats[rows]
+        return block if columns is None else block[:, columns]
+
+    def subset(self, sites: Sequence[int]) -> "Table":
+        def cell(i: int, j: int) -> Number:
+            return self.cell(sites[i], sites[j])
+
+        return Table(self.floats[np.ix_(sites, sites)], cell, self.squared, self.faithful)
+
+    def twins(self) -> list[list[int]]:
+        classes: dict[object, list[int]] = {}
+        has_zero = np.count_nonzero(self.floats == 0, axis=1) > 1
+        for i, row in enumerate(self.floats):
+            key: object = i
+            if has_zero[i] and self.faithful:
+                key = (row + 0.0).tobytes()  # adding 0.0 turns -0.0 into 0.0
+            elif has_zero[i]:
+                key = tuple(self.cell(i, j) for j in range(len(self)))
+            classes.setdefault(key, []).append(i)
+        return list(classes.values())

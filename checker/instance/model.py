@@ -1,0 +1,88 @@
+"""An instance: named sites, the number of agents at each, and their distances."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from checker.errors import InputError
+from checker.exact import Number
+from checker.instance.distances import Distances
+from checker.verifier.space import MAX_SITES
+
+MAX_AGENTS = 10**15
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Instance:
+    """Site i holds weights[i] agents.
+
+    In a family it holds weights[i] + slopes[i]·(q - q_from), for every q ≥ q_from.
+    """
+
+    names: Sequence[str]
+    weights: Sequence[int]
+    distances: Distances
+    k: int | None = None
+    slopes: Sequence[int] = ()
+    q_from: int | None = None
+    title: str = ""
+    notes: tuple[str, ...] = ()  # whatever a result on this instance must tell its reader
+    constants: Mapping[str, Number] = field(default_factory=dict)
+    coordinates: Sequence[Sequence[Number]] | None = None  # of points that were written exactly
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.names) <= MAX_SITES:
+            raise InputError(f"there are {len(self.names):,} sites; 1 to {MAX_SITES:,} can be held")
+        if self.agents > MAX_AGENTS:
+            raise InputError(f"there are more agents than the limit of {MAX_AGENTS:,}")
+        for name, times in Counter(self.names).items():
+            if times > 1:
+                raise InputError(f"the name {name!r} is repeated")
+            if not (name and name.isprintable()):
+                raise InputError(f"the name {name!r} is empty, or has an unprintable character")
+
+    def __repr__(self) -> str:
+        return f"<Instance of {self.agents} agents at {len(self.names)} sites>"
+
+    @property
+    def agents(self) -> int:
+        return sum(self.weights)
+
+    def quota(self, k: int) -> int:
+        if not 1 <= k <= self.agents:
+            raise InputError(f"k must be from 1 to the number of agents, {self.agents}, not {k}")
+        return -(-self.agents // k)
+
+    def select(self, sites: Sequence[int]) -> "Instance":
+        return replace(
+            self,
+            names=[self.names[i] for i in sites],
+            weights=[self.weights[i] for i in sites],
+            slopes=[self.slopes[i] for i in sites] if self.slopes else (),
+            distances=self.distances.subset(sites),
+            coordinates=self.coordinates and [self.coordinates[i] for i in sites],
+        )
+
+    def at(self, q: int | None = None) -> "Instance":
+        """One member of a family, the smallest by default, without its sites of no agents."""
+        if self.q_from is None:
+            if q is not None:
+                raise InputError("q cannot be set, since no weight depends on it")
+            return self
+        steps = 0 if q is None else q - self.q_from
+        weights = [w + slope * steps for w, slope in zip(self.weights, self.slopes, strict=True)]
+        for name, weight in zip(self.names, weights, strict=True):
+            if weight < 0:
+                raise InputError(f"at q = {self.q_from + steps}, {name} has {weight} agents")
+        fixed = replace(self, weights=weights, slopes=(), q_from=None)
+        return fixed.select([i for i, weight in enumerate(weights) if weight > 0])
+
+    def merge(self, twins: Sequence[Sequence[int]]) -> "Instance":
+        """One site for each class of twins, under the name of the first."""
+        if len(twins) == len(self.names):
+            return self
+        return replace(
+            self.select([group[0] for group in twins]),
+            weights=[sum(self.weights[i] for i in group) for group in twins],
+            slopes=[sum(self.slopes[i] for i in group) for group in twins] if self.slopes else (),
+        )
