@@ -10,11 +10,13 @@ from checker.errors import Refuted as Refuted
 _MODULE_OF = {
     "Alpha": "checker.exact",
     "Instance": "checker.instance",
+    "load": "checker.readers",
 }
 
 if TYPE_CHECKING:
     from checker.exact import Alpha as Alpha
     from checker.instance import Instance as Instance
+    from checker.readers import load as load
 else:
     __all__ = ["InputError", "Refuted", *_MODULE_OF]
 
