@@ -9,11 +9,15 @@ from checker.errors import Refuted as Refuted
 # Each name is imported on first use, so that no job pays for the libraries of another.
 _MODULE_OF = {
     "Alpha": "checker.exact",
+    "Audit": "checker.auditing",
     "Instance": "checker.instance",
+    "audit": "checker.auditing.api",
     "load": "checker.readers",
 }
 
 if TYPE_CHECKING:
+    from checker.auditing import Audit as Audit
+    from checker.auditing.api import audit as audit
     from checker.exact import Alpha as Alpha
     from checker.instance import Instance as Instance
     from checker.readers import load as load

@@ -4,37 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from checker.bitsets import as_matrix, as_set, as_sets, members
 from checker.budget import Budget
 
 _CELLS_AT_ONCE = 1 << 22
-
-
-def members(vertices: int) -> list[int]:
-    """In ascending order."""
-    if vertices.bit_length() <= 32:
-        return [v for v in range(vertices.bit_length()) if vertices >> v & 1]
-    found: list[int] = as_matrix([vertices], vertices.bit_length())[0].nonzero()[0].tolist()
-    return found
-
-
-def as_set(vertices: Iterable[int]) -> int:
-    return sum(1 << vertex for vertex in vertices)
-
-
-def as_sets(matrix: NDArray[np.bool_]) -> list[int]:
-    """The true columns of each row."""
-    packed = np.packbits(matrix, axis=1, bitorder="little")
-    data, width = packed.tobytes(), packed.shape[1]
-    return [int.from_bytes(data[i * width : (i + 1) * width], "little") for i in range(len(packed))]
-
-
-def as_matrix(sets: Sequence[int], count: int) -> NDArray[np.bool_]:
-    width = (count + 7) // 8
-    data = np.frombuffer(b"".join([row.to_bytes(width, "little") for row in sets]), np.uint8)
-    rows = data.reshape(len(sets), width)
-    return np.unpackbits(rows, axis=1, count=count, bitorder="little").view(np.bool_)
 
 
 class Graph:

@@ -8,9 +8,10 @@ the receiving copies of its conflicts (Nemhauser and Trotter).
 from collections import Counter
 from dataclasses import dataclass
 
+from checker.bitsets import as_set, members
 from checker.budget import Budget
 from checker.cliques.colouring import Colouring
-from checker.cliques.graph import Graph, as_set, members
+from checker.cliques.graph import Graph
 
 
 @dataclass(frozen=True)

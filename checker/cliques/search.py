@@ -6,10 +6,11 @@ no clique. Soon little more than a clique is left, and one matching bound closes
 
 from typing import NamedTuple
 
+from checker.bitsets import as_set, members
 from checker.budget import Budget
 from checker.cliques.answers import Clique, NoClique, Step
 from checker.cliques.colouring import Colouring, colour_greedily
-from checker.cliques.graph import Graph, as_set, members
+from checker.cliques.graph import Graph
 from checker.cliques.matching import relax
 
 

@@ -13,12 +13,14 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
+from checker.bitsets import as_sets
+from checker.budget import Budget
 from checker.exact import Number, to_float
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 
-BLOCK = 2_000_000  # estimates held at a time
+BLOCK = 500_000  # estimates held at a time
 
 
 class Distances(ABC):
@@ -27,6 +29,7 @@ class Distances(ABC):
     squared: bool
     unit: mpq = mpq(1)
     absolute_error: float = 1e-300
+    relative_error: float = 2.0**-48
     faithful: bool = False  # whether equal estimates mean equal distances
 
     @abstractmethod
@@ -52,38 +55,74 @@ class Distances(ABC):
 
     def margin(self, estimates: Floats) -> Floats:
         """Estimates that differ by more than this are in the order of their exact values."""
-        return 2 * self.absolute_error + np.abs(estimates) * 2.0**-47
+        return 2 * (self.absolute_error + np.abs(estimates) * self.relative_error)
 
     def blocks(self, rows: Indices, width: int) -> list[Indices]:
         step = max(1, BLOCK // max(1, width))
         return [rows[start : start + step] for start in range(0, len(rows), step)]
 
-    def losses(self, cluster: Sequence[int]) -> list[Number]:
+    def losses(self, cluster: Sequence[int], budget: Budget | None = None) -> list[Number]:
         """Each member's largest distance to a member."""
         members = np.asarray(cluster, dtype=np.intp)
         found: list[Number] = []
         for rows in self.blocks(members, len(members)):
+            if budget:
+                budget.check()
             block = self.estimates(rows, members)
-            top = block.max(axis=1)
-            for i, row, least in zip(rows.tolist(), block, top - self.margin(top), strict=True):
-                rivals = [row.argmax()] if self.faithful else np.flatnonzero(row >= least)
-                found.append(max(self.exact(i, j) for j in members[rivals].tolist()))
+            top = block.max(axis=1, keepdims=True)
+            losses = list(map(self.exact, rows.tolist(), members[block.argmax(axis=1)].tolist()))
+            if not self.faithful:
+                rivals = block >= top - self.margin(top)
+                for r in np.flatnonzero(rivals.sum(axis=1) > 1).tolist():
+                    losses[r] = max(
+                        self.exact(int(rows[r]), j) for j in members[rivals[r]].tolist()
+                    )
+            found += losses
         return found
 
-    def closer(self, bounds: Sequence[Number]) -> list[int]:
+    def closer(self, bounds: Sequence[Number], budget: Budget | None = None) -> list[int]:
         """Bitsets of neighbours: ij is an edge when d(i, j) < min(bounds[i], bounds[j])."""
         limits = np.array([self.estimate(bound) for bound in bounds])
+        low, high = limits - self.margin(limits), limits + self.margin(limits)
         graph: list[int] = []
-        for rows in self.blocks(np.arange(len(self)), len(self)):
-            block, limit = self.estimates(rows), np.minimum.outer(limits[rows], limits)
-            edges = block < limit
-            for r, j in np.argwhere(np.abs(block - limit) <= self.margin(limit)).tolist():
-                i = int(rows[r])
-                edges[r, j] = self.exact(i, j) < min(bounds[i], bounds[j])
-            edges[np.arange(len(rows)), rows] = False
-            packed = np.packbits(edges, axis=1, bitorder="little")
-            graph += [int.from_bytes(row.tobytes(), "little") for row in packed]
+        for part in self.blocks(np.arange(len(self)), len(self)):
+            if budget:
+                budget.check()
+            block = self.estimates(part)
+            edges = (block <= high[part, None]) & (block <= high)
+            edges[np.arange(len(part)), part] = False
+            # Each end's bound is settled by itself, so that a site's ties can be settled at once.
+            own, other = edges & (block >= low[part, None]), edges & (block >= low)
+            for r in np.flatnonzero(own.any(axis=1)).tolist():
+                i, ends = int(part[r]), np.flatnonzero(own[r])
+                edges[r, ends] &= self._below(i, ends, block[r, ends], bounds[i])
+            for j in np.flatnonzero(other.any(axis=0)).tolist():
+                ends = np.flatnonzero(other[:, j])
+                edges[ends, j] &= self._below(j, part[ends], block[ends, j], bounds[j])
+            graph += as_sets(edges)
         return graph
+
+    def within(self, bound: Number, rows: Indices, budget: Budget) -> list[int]:
+        """For each of `rows`, the bitset of the sites, itself included, at less than `bound`."""
+        limit = np.array(self.estimate(bound))
+        low, high = limit - self.margin(limit), limit + self.margin(limit)
+        balls: list[int] = []
+        for part in self.blocks(rows, len(self)):
+            budget.check()
+            block = self.estimates(part)
+            inside = block < low
+            doubtful = (block <= high) ^ inside
+            for r in np.flatnonzero(doubtful.any(axis=1)).tolist():
+                ends = np.flatnonzero(doubtful[r])
+                inside[r, ends] = self._below(int(part[r]), ends, block[r, ends], bound)
+            balls += as_sets(inside)
+        return balls
+
+    def _below(self, i: int, ends: Indices, estimates: Floats, bound: Number) -> NDArray[np.bool_]:
+        """Whether each of these distances from site i is below the bound, exactly."""
+        if self.faithful and estimates.min() == estimates.max():
+            return np.full(len(ends), self.exact(i, int(ends[0])) < bound)
+        return np.array([self.exact(i, j) < bound for j in ends.tolist()])
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +149,7 @@ class Table(Distances):
 
     def estimates(self, rows: Indices | None = None, columns: Indices | None = None) -> Floats:
         block = self.floats if rows is None else self.floats[rows]
-        return block if columns is None else block[:, columns]
+        return block if columns is None else block.take(columns, axis=1)
 
     def subset(self, sites: Sequence[int]) -> "Table":
         def cell(i: int, j: int) -> Number:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import gmpy2
 import numpy as np
@@ -9,11 +10,15 @@ from gmpy2 import mpq, mpz
 
 from checker.instance.distances import Distances, Floats, Indices
 
+LARGEST_KEPT_TABLE = 3000  # sites
+
 
 class Points(Distances):
     """The squared distance is the sum, over the columns, of weight · difference²."""
 
     squared = True
+    absolute_error = 2.0**-178
+    relative_error = 2.0**-25
 
     def __init__(self, rows: Sequence[tuple[int, ...]], column_weights: Sequence[mpq]) -> None:
         self.rows, self.column_weights = rows, column_weights
@@ -21,20 +26,26 @@ class Points(Distances):
         self._factors = [mpz(weight * self._denominator) for weight in column_weights]
 
         # Centred and scaled in exact arithmetic, so that neither 1e200 nor a large offset matters.
-        columns = list(zip(*rows, strict=True))
-        spans = [max(column) - min(column) for column in columns]
-        shares = [w * span**2 for w, span in zip(column_weights, spans, strict=True)]
+        self._columns = [_Column(values) for values in zip(*rows, strict=True)]
+        shares = [w * c.span**2 for w, c in zip(column_weights, self._columns, strict=True)]
         self.unit = sum(shares, mpq(0)) or mpq(1)
-        self.positions: Floats = np.zeros((len(rows), len(columns)))
-        for c, (column, span, share) in enumerate(zip(columns, spans, shares, strict=True)):
-            if span:
-                middle = min(column) + span // 2
-                self.positions[:, c] = [(x - middle) / span for x in column]
-                self.positions[:, c] *= math.sqrt(float(share / self.unit))
-        self._norms = np.square(self.positions).sum(axis=1)
-        # Every norm is at most 1, each position is right to 4 roundings, and a sum of d
-        # products adds d more, so |x|² + |y|² - 2x·y is off by less than 4(d + 11) · 2⁻⁵³.
-        self.absolute_error = (len(columns) + 11) * 2.0**-50
+        self._scales = [math.sqrt(float(share / self.unit)) for share in shares]
+        self.positions: Floats = np.zeros((len(rows), len(shares)))
+        for c, column in enumerate(self._columns):
+            self.positions[:, c] = column.centred() * self._scales[c]
+
+        # Counts and short decimals have many ties, and floats hold their arithmetic exactly.
+        self._largest_key = self.unit * self._denominator
+        self.faithful = self._largest_key < 2**50 and any(shares)
+        left = right = self.positions
+        if self.faithful:
+            varying = [(f, c) for f, c in zip(self._factors, self._columns, strict=True) if c.span]
+            right = np.array([[x - c.least for x in c.values] for _, c in varying], float).T
+            left = right * [float(factor) for factor, _ in varying]
+        # One product of these gives |x|² + |y|² - 2x·y.
+        norms, ones = (left * right).sum(axis=1), np.ones(len(rows))
+        self._left = np.column_stack([-2 * left, norms, ones])
+        self._right = np.column_stack([right, ones, norms])
 
     @staticmethod
     def of(columns: Iterable[Sequence[mpq]], standardize: bool = False) -> "Points":
@@ -57,11 +68,36 @@ class Points(Distances):
         return mpq(sum(factor * (x - y) ** 2 for factor, x, y in terms), self._denominator)
 
     def estimates(self, rows: Indices | None = None, columns: Indices | None = None) -> Floats:
-        r, c = (slice(None) if chosen is None else chosen for chosen in (rows, columns))
-        block: Floats = (-2 * self.positions[r]) @ self.positions[c].T
-        block += self._norms[r, None]
-        block += self._norms[c]
-        return np.maximum(block, 0, out=block)
+        if len(self) > LARGEST_KEPT_TABLE:
+            everyone = np.arange(len(self))
+            return self._compute(*(everyone if x is None else x for x in (rows, columns)))
+        block = self._table if rows is None else self._table[rows]
+        return block if columns is None else block.take(columns, axis=1)
+
+    @cached_property
+    def _table(self) -> Floats:
+        everyone, table = np.arange(len(self)), np.empty((len(self), len(self)))
+        for rows in self.blocks(everyone, len(self)):
+            table[rows] = self._compute(rows, everyone)
+        return table
+
+    def _compute(self, rows: Indices, columns: Indices) -> Floats:
+        block: Floats = self._left[rows] @ self._right.take(columns, axis=0).T
+        if self.faithful:
+            return np.divide(block, float(self._largest_key), out=block)
+        # Every norm is at most 1, each position is right to 4 roundings, and the sums add 2d
+        # more, so the product is off by less than (d + 11) · 2⁻⁵⁰. That is within the relative
+        # error except for close pairs, which are measured again without any cancellation.
+        close = np.flatnonzero(block < (len(self._columns) + 11) * 2.0**-24)
+        block.flat[close] = 0
+        first, second = rows[close // len(columns)], columns[close % len(columns)]
+        if (distinct := first != second).any():
+            first, second = first[distinct], second[distinct]
+            block.flat[close[distinct]] = sum(
+                np.square(column.differences(first, second) * scale)
+                for column, scale in zip(self._columns, self._scales, strict=True)
+            )
+        return block
 
     def subset(self, sites: Sequence[int]) -> "Points":
         return Points([self.rows[i] for i in sites], self.column_weights)
@@ -71,3 +107,27 @@ class Points(Distances):
         for i, row in enumerate(self.rows):
             classes.setdefault(row, []).append(i)
         return list(classes.values())
+
+
+class _Column:
+    """One coordinate of every point, as floats in units of its span."""
+
+    def __init__(self, values: Sequence[int]) -> None:
+        self.values, self.least = values, min(values)
+        self.span = max(values) - self.least
+
+    def centred(self) -> Floats:
+        middle, span = self.least + self.span // 2, self.span or 1
+        return np.array([(x - middle) / span for x in self.values], float)
+
+    @cached_property
+    def _digits(self) -> Floats:
+        """Each value in two parts of 52 bits."""
+        fixed = (((x - self.least) << 104) // (self.span or 1) for x in self.values)
+        return np.array([divmod(x, 1 << 52) for x in fixed], float).T.copy()
+
+    def differences(self, first: Indices, second: Indices) -> Floats:
+        """Right to 2⁻¹⁰⁴ and one rounding."""
+        high, low = (part[first] - part[second] for part in self._digits)
+        found: Floats = high * 2.0**-52 + low * 2.0**-104
+        return found

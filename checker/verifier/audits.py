@@ -1,5 +1,7 @@
 """Bounds on the core audit or the FJR audit of one clustering."""
 
+from collections import deque
+
 from .arithmetic import Number
 from .cliques import open_goals
 from .document import Record, inside, items, record, require
@@ -66,7 +68,7 @@ def _check_fjr(space: Sketched, alpha: Number, clusters: list[list[int]], value:
     at most the cap gains more than α. Such a coalition would be a clique of the blocking graph
     in which α·d < cap for each pair.
 
-    Each entry takes the newest goal, and closes it, or else narrows its candidates and splits it
+    Each entry takes the oldest goal, and closes it, or else narrows its candidates and splits it
     at a site's loss: the coalition's least old loss is at most that level, or all are above it.
     """
     require(not space.family, "an FJR audit needs weights that do not depend on q")
@@ -76,11 +78,11 @@ def _check_fjr(space: Sketched, alpha: Number, clusters: list[list[int]], value:
     splits = {losses[space.site(entry["split"])] for entry in entries if "split" in entry}
     top = max(losses.values())
     blocking, within = _graphs(space, alpha, losses, sorted({*splits, top}))
-    goals = [(_above(losses, 0), top)]
+    goals = deque([(_above(losses, 0), top)])
     for number, entry in enumerate(entries, 1):
         with inside(f"entry {number} of the levels"):
             require(len(goals) > 0, "it comes after the end of the proof")
-            candidates, cap = goals.pop()
+            candidates, cap = goals.popleft()
             graph = [near & ball for near, ball in zip(blocking, within[cap], strict=True)]
             left = open_goals(graph, space.weights, candidates, space.quota, entry["steps"])
             needs = [space.quota] if "split" in entry else []

@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
+from checker.bitsets import as_set, as_sets, members
 from checker.budget import Budget, OutOfTime
 from checker.cliques import Clique, NoClique, Search, find_clique
-from checker.cliques.graph import Graph, as_set, as_sets, members
+from checker.cliques.graph import Graph
 from checker.cliques.matching import relax
 from checker.verifier.cliques import check_no_clique, open_goals
 

@@ -1,0 +1,60 @@
+"""Audit a clustering: by how much can a coalition of a quota of agents do better on its own?"""
+
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
+from typing import get_args
+
+from checker.auditing.bounds import Bounds, close_in
+from checker.auditing.problem import Notion, Problem
+from checker.auditing.result import Audit
+from checker.budget import STOPPED, Budget
+from checker.errors import InputError
+from checker.exact import Number
+from checker.instance import Distances, Instance
+
+
+def audit_clustering(
+    instance: Instance,
+    labels: Sequence[int],
+    k: int,
+    notion: Notion = "core",
+    budget: Budget | None = None,
+) -> Audit:
+    """Site i is in cluster labels[i]. At the time limit or Ctrl-C, the result holds bounds."""
+    if notion not in get_args(Notion):
+        raise InputError(f"the notion must be 'core' or 'fjr', not {notion!r}")
+    if instance.q_from is not None:
+        raise InputError("an audit needs one value of q; set it")
+    if len(labels) != len(instance.names):
+        raise InputError(f"there are {len(labels):,} labels for {len(instance.names):,} sites")
+    quota, budget = instance.quota(k), budget or Budget()
+    clusters = _groups(labels)
+    notes = instance.notes
+    if len(clusters) > k:
+        notes += (f"The clustering has {len(clusters):,} clusters, which is more than k = {k}.",)
+
+    # Twins in different clusters have different losses, so those stay apart.
+    kind = {site: group[0] for group in instance.distances.twins() for site in group}
+    twins = _groups((kind[site], label) for site, label in enumerate(labels))
+    bounds = Bounds(instance.distances.squared)
+    with suppress(*STOPPED):
+        merged = instance.merge(twins)
+        losses = _losses(merged.distances, [labels[group[0]] for group in twins], budget)
+        problem = Problem(merged.distances, list(merged.weights), losses, quota, notion)
+        close_in(problem, bounds, budget)
+    return Audit(instance, clusters, k, notion, notes, twins, bounds)
+
+
+def _groups(keys: Iterable[Hashable]) -> list[list[int]]:
+    """The places at which each key stands."""
+    groups: dict[Hashable, list[int]] = {}
+    for place, key in enumerate(keys):
+        groups.setdefault(key, []).append(place)
+    return list(groups.values())
+
+
+def _losses(distances: Distances, labels: list[int], budget: Budget) -> list[Number]:
+    losses: dict[int, Number] = {}
+    for cluster in _groups(labels):
+        losses.update(zip(cluster, distances.losses(cluster, budget), strict=True))
+    return [losses[site] for site in range(len(labels))]
