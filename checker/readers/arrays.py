@@ -1,0 +1,79 @@
+"""Sheets from what Python holds: arrays, nested lists, data frames and `.npy` files."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from checker.errors import InputError
+from checker.readers.sheet import Cells, Sheet, require_size
+
+
+def read_npy(path: Path) -> Cells:
+    """The file is mapped, so that its size is known before it is read. Nothing is unpickled."""
+    try:
+        return np.lib.format.open_memmap(path, mode="r")  # type: ignore[no-untyped-call, no-any-return, unused-ignore]
+    except OSError as error:
+        raise InputError(str(error.strerror)) from None
+    except Exception:  # a damaged header fails inside NumPy in half a dozen ways
+        raise InputError("this is not a complete .npy file of numbers") from None
+
+
+def is_frame(source: object) -> bool:
+    return hasattr(source, "columns") and hasattr(source, "shape")
+
+
+def frame_sheet(frame: Any) -> Sheet:
+    """Each column keeps its own type, so that no large integer passes through a float."""
+    require_size(*frame.shape)
+    if hasattr(frame, "items"):
+        types = set(frame.dtypes)
+        plain = len(types) == 1 and isinstance(types.pop(), np.dtype)
+        cells = frame.to_numpy(None if plain else object)
+    else:
+        cells = np.array([list(frame[name]) for name in frame.columns], dtype=object).T
+    index = getattr(frame, "index", None)
+    names = None if index is None else [str(name) for name in index]
+    return Sheet(as_cells(cells), [str(name) for name in frame.columns], names)
+
+
+def as_cells(source: Any) -> Cells:
+    """A vector or a matrix. Short rows, as of a triangle, are filled with empty cells."""
+    if hasattr(source, "toarray"):
+        raise InputError("a sparse matrix leaves entries out; if they are 0, pass its .toarray()")
+    if isinstance(source, np.ma.MaskedArray):
+        source = np.where(np.ma.getmaskarray(source), np.array("", object), source.data)
+    if hasattr(source, "__array__"):
+        cells = np.asarray(source)
+    elif _is_row(source):
+        cells = _nested(source)
+    else:
+        raise InputError(
+            f"cannot read a {type(source).__name__}; pass a path, an array, lists or a data frame"
+        )
+    if cells.ndim not in (1, 2):
+        raise InputError(f"the array has {cells.ndim} dimensions, and needs 1 or 2")
+    require_size(len(cells), math.prod(cells.shape[1:]))
+    if cells.dtype.kind not in "biufOUT":
+        raise InputError(f"the array holds {cells.dtype}, and needs real numbers")
+    return cells.astype(object) if cells.dtype.kind in "UT" else cells
+
+
+def _is_row(source: object) -> bool:
+    if isinstance(source, np.ndarray):
+        return source.ndim > 0
+    return isinstance(source, Sequence) and not isinstance(source, str | bytes)
+
+
+def _nested(rows: Sequence[Any]) -> Cells:
+    require_size(len(rows), 1)
+    if not all(map(_is_row, rows)):
+        return np.fromiter(rows, object, len(rows))
+    width = max(map(len, rows))
+    require_size(len(rows), width)
+    cells = np.full((len(rows), width), "", dtype=object)
+    for i, row in enumerate(rows):
+        cells[i, : len(row)] = np.fromiter(row, object, len(row))
+    return cells

@@ -1,0 +1,120 @@
+"""Labels as they are written down, before they are matched with agents."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from checker.errors import InputError
+from checker.files import write_whole
+from checker.readers.arrays import as_cells, frame_sheet, is_frame
+from checker.readers.cells import integers, is_numeral, is_word
+from checker.readers.sheet import Sheet, counted
+
+_K = re.compile(r'^"?# *k *= *([^\s",;]*)"?[\s,;]*$', re.MULTILINE)
+_HEADING = re.compile(
+    r"(?:.*[ _.])?(?:labels?|clusters?|class|group|assignment|membership)(?:[ _.].*)?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Written:
+    labels: Sequence[object]
+    names: Sequence[str] | None = None
+    lines: Sequence[int] | None = None
+    indexed: bool = False  # the names are the index of a series, which may mean nothing
+    notes: tuple[str, ...] = ()
+
+    def place(self, i: int) -> str:
+        return f"line {self.lines[i]}" if self.lines else f"label {i + 1}"
+
+
+def write_labels(path: Path, names: Sequence[str], labels: Sequence[int], k: int) -> None:
+    """Write `name,label` rows below a record of k."""
+    lines = [f"# k = {k}", "name,label"]
+    for name, label in zip(names, labels, strict=True):
+        # In quotes, a name stays whole whichever delimiter a spreadsheet expects.
+        cell = name if name.isalnum() else '"' + escaped(name).replace('"', '""') + '"'
+        lines.append(f"{cell},{int(label)}")
+    write_whole(path, "\n".join(lines) + "\n")
+
+
+def escaped(name: str) -> str:
+    """In apostrophes, if it would be taken for a formula or a comment, or lose its spaces."""
+    return f"'{name}'" if name.startswith(tuple("=+-@#%'")) or name != name.strip() else name
+
+
+def recorded_k(text: str) -> int | None:
+    found = set(_K.findall(text))
+    numbers = integers(found)
+    if numbers is None or len(numbers) > 1 or numbers == [0]:
+        raise InputError("the line '# k = ...' must give one positive whole number")
+    return numbers[0] if numbers else None
+
+
+def from_python(source: Any, known: set[str]) -> Written:
+    if isinstance(source, Mapping):
+        return Written(list(source.values()), [str(name) for name in source])
+    if is_frame(source):
+        sheet = frame_sheet(source)
+        if sheet.width == 1:
+            return Written(sheet.cells[:, 0].tolist(), sheet.names, indexed=True)
+        return _columns(sheet, known)
+    cells = as_cells(source.to_numpy(object) if hasattr(source, "iloc") else source)
+    if hasattr(source, "iloc"):
+        return Written(cells.tolist(), [str(name) for name in source.index], indexed=True)
+    if cells.ndim == 2 and cells.shape[1] > 1:
+        raise InputError("give one label for each agent, or a mapping from names to labels")
+    return Written(cells.ravel().tolist())
+
+
+def from_sheet(sheet: Sheet, known: set[str], counts: set[int]) -> Written:
+    """`known` are the sites' names, and `counts` the numbers of labels that would fit."""
+    if sheet.height == 1 and sheet.width in counts:
+        return Written(sheet.cells[0].tolist())
+    if sheet.height > 1 and _has_header(sheet, known, counts):
+        sheet = sheet.with_header()
+    if sheet.width == 1:
+        return Written(sheet.cells[:, 0].tolist(), lines=sheet.lines)
+    return _columns(sheet, known)
+
+
+def _has_header(sheet: Sheet, known: set[str], counts: set[int]) -> bool:
+    """A header names no agent, and has a word that is used nowhere below it."""
+    top, below = sheet.cells[0], sheet.cells[1:]
+    if sheet.width > 1:
+        if list(top) == ["name", "label"] or top[0] == "":
+            return True
+        if {top[0], top[0].rpartition(":")[0]} & {*known, *map(escaped, known)} or set(
+            sheet.cells[:, 1]
+        ) == known:
+            return False
+    words = [j for j, cell in enumerate(top) if is_word(cell) and cell not in below[:, j]]
+    above_numbers = any(all(map(is_numeral, set(below[:, j]))) for j in words)
+    headed = any(top[j].lower() in ("label", "labels", "cluster") for j in words)
+    return bool(words) and (len(below) in counts or above_numbers or headed)
+
+
+def _columns(sheet: Sheet, known: set[str]) -> Written:
+    """Names and labels, in either order; among more columns, the labels need a heading."""
+    columns = [[str(cell) for cell in column] for column in sheet.cells.T]
+    headed = [j for j, name in enumerate(sheet.header or ()) if _HEADING.fullmatch(name)]
+    naming = next(
+        (j for j, cells in enumerate(columns) if j not in headed and set(cells) == known), None
+    )
+    if sheet.width == 2:
+        labels = 1 - naming if naming is not None else headed[0] if len(headed) == 1 else 1
+        return Written(sheet.cells[:, labels].tolist(), columns[1 - labels], sheet.lines)
+    if len(headed) != 1:
+        raise InputError(
+            f"there are {counted(sheet.width, 'column')}; give one label a line, "
+            "or name,label rows, or one column the heading 'label'"
+        )
+    names = None if naming is None else columns[naming]
+    order = (
+        "by the names in " + sheet.column(naming) if naming is not None else "in the agents' order"
+    )
+    note = f"The labels are from {sheet.column(headed[0])}, {order}."
+    return Written(sheet.cells[:, headed[0]].tolist(), names, sheet.lines, notes=(note,))
