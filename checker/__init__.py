@@ -10,7 +10,9 @@ from checker.errors import Refuted as Refuted
 _MODULE_OF = {
     "Alpha": "checker.exact",
     "Audit": "checker.auditing",
+    "CoreValue": "checker.solve",
     "Instance": "checker.instance",
+    "core_value": "checker.solve.api",
     "audit": "checker.auditing.api",
     "load": "checker.readers",
 }
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from checker.exact import Alpha as Alpha
     from checker.instance import Instance as Instance
     from checker.readers import load as load
+    from checker.solve import CoreValue as CoreValue
+    from checker.solve.api import core_value as core_value
 else:
     __all__ = ["InputError", "Refuted", *_MODULE_OF]
 

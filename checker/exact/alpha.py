@@ -13,7 +13,7 @@ from checker.exact.spelling import enclosure, expression, places_for
 INFINITY = math.inf
 
 # A ratio of two losses. The only float that it may be is INFINITY.
-Factor: TypeAlias = "Number | float"
+Factor: TypeAlias = Number | float
 
 DIGITS = 15
 LONGEST_IN_TEXT = 120

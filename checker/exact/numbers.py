@@ -1,5 +1,7 @@
 """Exact real numbers. Equality is algebraic, and a sign comes from a ball that excludes 0."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
 from functools import cached_property, reduce
@@ -12,13 +14,10 @@ from gmpy2 import mpq
 from checker.exact.fields import Field, X, join
 from checker.exact.roots import Root, identify, precisions
 
-Number: TypeAlias = "mpq | Algebraic"
-Operand: TypeAlias = "Number | int"
-
 LARGEST_FLOAT = 1e300
 
 
-def to_fmpq(value: "mpq | int") -> fmpq:
+def to_fmpq(value: mpq | int) -> fmpq:
     return fmpq(int(value.numerator), int(value.denominator))
 
 
@@ -93,7 +92,7 @@ class Algebraic:
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __neg__(self) -> "Algebraic":
+    def __neg__(self) -> Algebraic:
         return Algebraic(self.field, -self.polynomial)
 
     def __sub__(self, other: Operand) -> Number:
@@ -103,7 +102,7 @@ class Algebraic:
         return -self + other
 
     @cached_property
-    def _inverse(self) -> "Algebraic":
+    def _inverse(self) -> Algebraic:
         _, inverse, _ = self.polynomial.xgcd(self.field.modulus)
         return Algebraic(self.field, inverse)
 
@@ -117,7 +116,7 @@ class Algebraic:
         base = self if exponent >= 0 else self._inverse
         return element(self.field, self.field.substitute(X ** abs(exponent), base.polynomial))
 
-    def _compare(self, other: "Operand | float") -> int:
+    def _compare(self, other: Operand | float) -> int:
         if isinstance(other, float):
             return -1 if other == math.inf else self._compare(mpq(other))
         # Overlapping balls compare False both ways, so only a True is believed.
@@ -134,16 +133,16 @@ class Algebraic:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Algebraic) and self._compare(other) == 0
 
-    def __lt__(self, other: "Operand | float") -> bool:
+    def __lt__(self, other: Operand | float) -> bool:
         return self._compare(other) < 0
 
-    def __le__(self, other: "Operand | float") -> bool:
+    def __le__(self, other: Operand | float) -> bool:
         return self._compare(other) <= 0
 
-    def __gt__(self, other: "Operand | float") -> bool:
+    def __gt__(self, other: Operand | float) -> bool:
         return self._compare(other) > 0
 
-    def __ge__(self, other: "Operand | float") -> bool:
+    def __ge__(self, other: Operand | float) -> bool:
         return self._compare(other) >= 0
 
     def __floor__(self) -> int:
@@ -166,6 +165,10 @@ class Algebraic:
 
     def __repr__(self) -> str:
         return f"<Algebraic {self._sharp.str(10, radius=False)}>"
+
+
+Number: TypeAlias = mpq | Algebraic
+Operand: TypeAlias = Number | int
 
 
 def to_float(number: Number) -> float:

@@ -1,0 +1,83 @@
+"""An instance with its distances replaced by their ranks, which is all that max loss sees."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import combinations
+
+from gmpy2 import mpq
+
+from checker.exact import INFINITY, Factor, Number, gain
+from checker.instance import Instance
+
+Coalition = tuple[int, ...]
+Clusters = list[list[int]]
+Spoils = Callable[[int], int]
+
+
+@dataclass
+class Solution:
+    """The best evidence so far on a core value. Solvers improve it in place."""
+
+    clusters: Clusters
+    at_most: Factor = INFINITY  # no coalition gains more against `clusters`
+    coalition: Coalition = ()  # one that gains `at_most`
+    at_least: Factor = field(default_factory=lambda: mpq(1))
+    blockers: Sequence[Coalition] = ()  # against every clustering, one gains `at_least` or more
+
+    def offer(self, clusters: Clusters, audit: Factor, coalition: Coalition) -> None:
+        if audit <= self.at_most:
+            vars(self).update(clusters=clusters, at_most=audit, coalition=coalition)
+
+
+class Game:
+    def __init__(self, instance: Instance, k: int) -> None:
+        self.instance, self.k, self.quota = instance, k, instance.quota(k)
+        self.sites = range(len(instance.names))
+        lengths = {pair: instance.distances.exact(*pair) for pair in combinations(self.sites, 2)}
+        self.ladder: list[Number] = sorted({mpq(0), *lengths.values()})
+        rank = {length: place for place, length in enumerate(self.ladder)}
+        self.ranks = [[0] * len(self.sites) for _ in self.sites]
+        for (i, j), length in lengths.items():
+            self.ranks[i][j] = self.ranks[j][i] = rank[length]
+        self.gain = cache(self._gain)
+
+    def _gain(self, old: int, new: int) -> Factor:
+        return gain(self.ladder[old], self.ladder[new])
+
+    def loss(self, site: int, among: Iterable[int]) -> int:
+        return max(map(self.ranks[site].__getitem__, among))
+
+    def losses(self, clusters: Iterable[Sequence[int]]) -> dict[int, int]:
+        return {i: self.loss(i, cluster) for cluster in clusters for i in cluster}
+
+    def spoils(self, alpha: Factor) -> Spoils:
+        """From a new loss to the least old loss that makes it a gain of α or more."""
+
+        @cache
+        def least_old(new: int) -> int:
+            if new == 0:
+                return 1
+            if isinstance(alpha, float):
+                return len(self.ladder)
+            return bisect_left(self.ladder, alpha * self.ladder[new])
+
+        return least_old
+
+    def demands(self, coalition: Coalition, spoils: Spoils) -> list[tuple[int, int]]:
+        """Each member, with the least old loss at which it would join."""
+        return [(i, spoils(self.loss(i, coalition))) for i in coalition]
+
+    def size(self, coalition: Iterable[int]) -> tuple[int, int]:
+        """The agents at the least q, and how many more there are at each next q."""
+        weights, slopes = self.instance.weights, self.instance.slopes
+        return sum(weights[i] for i in coalition), sum(slopes[i] for i in coalition if slopes)
+
+    def always_large(self, coalition: Coalition) -> bool:
+        agents, slope = self.size(coalition)
+        return agents >= self.quota and (slope >= 1 or not self.instance.slopes)
+
+    def ever_large(self, coalition: Coalition) -> bool:
+        agents, slope = self.size(coalition)
+        return agents >= self.quota or slope >= 2

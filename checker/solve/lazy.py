@@ -1,0 +1,126 @@
+"""Settle a larger instance with a SAT solver, which learns of each coalition when it blocks."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from pysat.solvers import Glucose4
+
+from checker.budget import Budget
+from checker.cliques import Clique, find_clique
+from checker.solve.dynamics import try_clustering
+from checker.solve.game import Clusters, Coalition, Game, Solution, Spoils
+from checker.verifier.clauses import Clause, Encoding
+
+CONFLICTS_BETWEEN_CHECKS = 2000
+
+
+def settle_lazily(game: Game, best: Solution, known: Iterable[Coalition], budget: Budget) -> None:
+    """Ask for a clustering that no known coalition blocks by the best audit so far.
+
+    Either it has a lower audit, or a new coalition blocks it. When none is left, that is the value.
+    """
+    encoding, ranks = Encoding(game.ranks, game.k), np.array(game.ranks)
+    coalitions = list(dict.fromkeys(known))
+    with Glucose4(bootstrap_with=encoding.clustering_clauses()) as solver:
+        while best.at_most > 1:
+            spoils = game.spoils(best.at_most)
+            solver.append_formula(_content_clauses(game, encoding, coalitions, spoils))
+            while True:
+                if not _is_satisfiable(solver, budget):
+                    best.blockers, best.at_least = coalitions, best.at_most
+                    return
+                clusters = _clusters(encoding, solver.get_model())
+                found = _blocking(game, ranks, clusters, best, budget)
+                if not found:
+                    break
+                coalitions += found
+                solver.append_formula(_content_clauses(game, encoding, found, spoils))
+            try_clustering(game.instance, game.k, clusters, best, budget)
+
+
+def _content_clauses(
+    game: Game, encoding: Encoding, coalitions: Iterable[Coalition], spoils: Spoils
+) -> list[Clause]:
+    return [
+        encoding.content_clause(coalition, lambda new, old: old >= spoils(new))
+        for coalition in coalitions
+        if can_block(game, coalition, spoils)
+    ]
+
+
+def can_block(game: Game, coalition: Coalition, spoils: Spoils) -> bool:
+    return all(loss <= max(game.ranks[i]) for i, loss in game.demands(coalition, spoils))
+
+
+def _is_satisfiable(solver: Any, budget: Budget, assumptions: Sequence[int] = ()) -> bool:
+    answer = None
+    while answer is None:
+        budget.check()
+        solver.conf_budget(CONFLICTS_BETWEEN_CHECKS)
+        # Expecting an interrupt keeps PySAT from putting its own handler on Ctrl-C.
+        answer = solver.solve_limited(assumptions, expect_interrupt=True)
+    return bool(answer)
+
+
+def _clusters(encoding: Encoding, model: list[int]) -> Clusters:
+    clusters: Clusters = [[] for _ in range(encoding.k)]
+    for i in range(encoding.n):
+        clusters[next(c for c in range(encoding.k) if model[encoding.member(i, c) - 1] > 0)].append(i)
+    return list(filter(None, clusters))
+
+
+def _blocking(
+    game: Game, ranks: Any, clusters: Clusters, best: Solution, budget: Budget
+) -> list[Coalition]:
+    """Disjoint coalitions that gain the best audit or more; none if there is no such coalition."""
+    alpha, losses, ladder = best.at_most, game.losses(clusters), game.ladder
+    tolerated = [
+        1 if isinstance(alpha, float) else bisect_right(ladder, ladder[losses[i]] / alpha)
+        for i in game.sites
+    ]
+    edges = ranks < np.minimum.outer(tolerated, tolerated)
+    np.fill_diagonal(edges, False)
+    graph = [int.from_bytes(row, "little") for row in np.packbits(edges, axis=1, bitorder="little")]
+    unhappy, weights = sum(1 << i for i in game.sites if losses[i]), list(game.instance.weights)
+    found = []
+    while isinstance(answer := find_clique(graph, weights, unhappy, game.quota, budget), Clique):
+        found.append(_tightened(game, answer.members))
+        unhappy &= ~sum(1 << i for i in found[-1])
+    return found
+
+
+def _tightened(game: Game, clique: Coalition) -> Coalition:
+    """Drop the members with the largest losses while the rest are enough, for a stronger clause."""
+    members, weights = list(clique), game.instance.weights
+    spare = sum(weights[i] for i in members) - game.quota
+    while droppable := [i for i in members if weights[i] <= spare]:
+        dropped = max(droppable, key=lambda i: sum(game.ranks[i][j] for j in members))
+        members.remove(dropped)
+        spare -= weights[dropped]
+    return tuple(members)
+
+
+def needed_blockers(game: Game, solution: Solution, budget: Budget) -> list[Coalition]:
+    """The coalitions that the solver's refutation uses."""
+    encoding, spoils = Encoding(game.ranks, game.k), game.spoils(solution.at_least)
+    usable = [c for c in solution.blockers if can_block(game, c, spoils)]
+    switched = dict(enumerate(usable, encoding.variables + 1))
+    with Glucose4(bootstrap_with=encoding.clustering_clauses()) as solver:
+        for switch, clause in zip(switched, _content_clauses(game, encoding, usable, spoils), strict=True):
+            solver.add_clause([-switch, *clause])
+        needed = list(switched)
+        while not _is_satisfiable(solver, budget, needed) and len(solver.get_core()) < len(needed):
+            needed = sorted(solver.get_core())
+    return [switched[switch] for switch in needed]
+
+
+def refutation(game: Game, coalitions: list[Coalition], spoils: Spoils, budget: Budget) -> list[Clause]:
+    """The clauses that the solver learns on its way to the empty one."""
+    encoding = Encoding(game.ranks, game.k)
+    clauses = [*encoding.clustering_clauses(), *_content_clauses(game, encoding, coalitions, spoils)]
+    with Glucose4(bootstrap_with=clauses, with_proof=True) as solver:
+        _is_satisfiable(solver, budget)
+        lines = [line.split()[:-1] for line in solver.get_proof() if not line.startswith("d")]
+    return [*(list(map(int, line)) for line in lines if line), []]
