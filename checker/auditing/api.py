@@ -29,9 +29,11 @@ def audit(
     number of clusters. After `time_limit` seconds, or at Ctrl-C, the result holds proved bounds.
     """
     budget = Budget(time_limit, progress)
-    labelling = read_labels(labels, load(data, **options).at(), noise=noise)
+    labelling = read_labels(labels, load(data, **options), noise=noise)
+    instance = labelling.instance
+    notes = instance.notes + labelling.notes
     if k is None:
         k = labelling.k or labelling.clusters
-    notes = tuple(dict.fromkeys(labelling.instance.notes + labelling.notes))
-    instance = replace(labelling.instance, notes=notes)
-    return audit_clustering(instance, labelling.labels, k, notion, budget)
+        if instance.k not in (None, k):
+            notes += (f"The instance has k = {instance.k}, but its labels give k = {k}; see -k.",)
+    return audit_clustering(replace(instance, notes=notes), labelling.labels, k, notion, budget)

@@ -1,11 +1,12 @@
 """Audit a clustering: by how much can a coalition of a quota of agents do better on its own?"""
 
 from collections.abc import Hashable, Iterable, Sequence
-from contextlib import suppress
+from numbers import Integral
 from typing import get_args
 
 from checker.auditing.bounds import Bounds, close_in
 from checker.auditing.problem import Notion, Problem
+from checker.auditing.prover import ProofTooLong
 from checker.auditing.result import Audit
 from checker.budget import STOPPED, Budget
 from checker.errors import InputError
@@ -27,6 +28,9 @@ def audit_clustering(
         raise InputError("an audit needs one value of q; set it")
     if len(labels) != len(instance.names):
         raise InputError(f"there are {len(labels):,} labels for {len(instance.names):,} sites")
+    if isinstance(k, bool) or not isinstance(k, Integral):
+        raise InputError(f"k must be a whole number, not {k!r}")
+    k = int(k)
     quota, budget = instance.quota(k), budget or Budget()
     clusters = _groups(labels)
     notes = instance.notes
@@ -37,11 +41,15 @@ def audit_clustering(
     kind = {site: group[0] for group in instance.distances.twins() for site in group}
     twins = _groups((kind[site], label) for site, label in enumerate(labels))
     bounds = Bounds(instance.distances.squared)
-    with suppress(*STOPPED):
+    try:
         merged = instance.merge(twins)
         losses = _losses(merged.distances, [labels[group[0]] for group in twins], budget)
         problem = Problem(merged.distances, list(merged.weights), losses, quota, notion)
         close_in(problem, bounds, budget)
+    except ProofTooLong:
+        notes += ("The search stopped because its proof had grown too long for a certificate.",)
+    except STOPPED:
+        pass
     return Audit(instance, clusters, k, notion, notes, twins, bounds)
 
 

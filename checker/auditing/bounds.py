@@ -1,10 +1,10 @@
 """Close in on an audit from both sides, so that there is an answer whenever the work stops."""
 
 import math
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from time import monotonic
 
 from gmpy2 import mpq
 
@@ -87,13 +87,13 @@ class _Sharing(Budget):
         super().__init__()
         self._whole, self._side_job, self._status = whole, side_job, status
         self._turn = min(HEAD_START, whole.remaining / 4)
-        self._next_turn = time.monotonic() + self._turn
+        self._next_turn = monotonic() + self._turn
         self._turn_ends: float | None = None
 
     def check(self) -> None:
         self._whole.check()
         self._whole.report(self._status)
-        now = time.monotonic()
+        now = monotonic()
         if self._turn_ends is not None:
             if now >= self._turn_ends:
                 self._turn *= 2
@@ -101,7 +101,7 @@ class _Sharing(Budget):
         elif now >= self._next_turn:
             self._turn_ends = now + self._turn
             self._side_job(self)
-            self._turn_ends, end = None, time.monotonic()
+            self._turn_ends, end = None, monotonic()
             # A run with a limit may well end in bounds, so there they get an equal share.
             self._next_turn = end + (end - now) * (1 if self._whole.remaining < math.inf else 3)
             self._whole.check()

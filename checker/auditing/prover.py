@@ -17,11 +17,14 @@ import numpy as np
 from checker.auditing.guesses import climb
 from checker.auditing.problem import Coalition, Problem
 from checker.bitsets import as_set, members
-from checker.budget import Budget
-from checker.cliques import NoClique, Search
+from checker.budget import Budget, OutOfTime
+from checker.cliques import Clique, NoClique, Search
 from checker.cliques.answers import Step
 from checker.exact import Number, to_float
 from checker.instance.distances import Indices
+
+# With its layout, a longer proof would be past the verifier's limit; it also bounds the memory.
+MAX_PROOF_CHARACTERS = 300_000_000
 
 
 @dataclass
@@ -44,12 +47,17 @@ class Unbounded(Exception):
     """A coalition gains an infinite factor, so there is nothing to prove."""
 
 
+class ProofTooLong(OutOfTime):
+    """No certificate could hold the proof."""
+
+
 class Prover:
     def __init__(
         self, problem: Problem, alpha: Number, budget: Budget, found: Callable[[Coalition], None]
     ) -> None:
         self._problem, self._alpha, self._budget, self._found = problem, alpha, budget, found
         self._blocking: list[int] | None = None
+        self._written = 0
 
     def try_near(self, sites: Indices) -> None:
         """Raise α as far as a local search from these sites can."""
@@ -82,7 +90,7 @@ class Prover:
         while True:
             graph = self._graph(candidates, cap)
             search = Search(graph, problem.weights, candidates, problem.quota, self._budget)
-            if isinstance(answer := search.finish(), NoClique):
+            if isinstance(answer := self._finish(search), NoClique):
                 steps += answer.proof
                 return 0
             settled, candidates = search.settled()
@@ -93,6 +101,13 @@ class Prover:
                 self._offer(list(answer.members))
             if self._alpha == alpha:
                 return candidates
+
+    def _finish(self, search: Search) -> Clique | NoClique:
+        while (answer := search.advance()) is None:
+            if self._written + search.written > MAX_PROOF_CHARACTERS:
+                raise ProofTooLong
+        self._written += search.written
+        return answer
 
     def _offer(self, sites: list[int]) -> None:
         coalition = self._problem.coalition(sites)

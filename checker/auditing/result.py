@@ -6,7 +6,9 @@ from functools import cached_property
 
 from checker.auditing.bounds import Bounds
 from checker.auditing.problem import Notion
-from checker.exact import Alpha, Real, gain
+from checker.auditing.prover import Level
+from checker.certificate import Certificate, Writer
+from checker.exact import Alpha, Number, Real, gain
 from checker.instance import Instance
 
 
@@ -57,15 +59,19 @@ class Audit:
     @cached_property
     def members(self) -> tuple[Member, ...]:
         """The coalition that attains the lower bound; empty when nobody is known to gain."""
-        if (found := self.evidence.coalition) is None:
-            return ()
         names, weights, squared = self.instance.names, self.instance.weights, self.evidence.squared
-        members = {}
-        for merged, old, new in zip(found.members, found.before, found.after, strict=True):
-            figures = [Real(figure, squared) for figure in (old, new, gain(old, new))]
-            for site in self.twins[merged]:
-                members[site] = Member(names[site], weights[site], *figures)
-        return tuple(members[site] for site in sorted(members))
+        return tuple(
+            Member(names[i], weights[i], *(Real(x, squared) for x in (old, new, gain(old, new))))
+            for i, new, old in self._losses
+        )
+
+    @cached_property
+    def _losses(self) -> list[tuple[int, Number, Number]]:
+        """Each member's site in the instance, with its new loss and its old one."""
+        if (found := self.evidence.coalition) is None:
+            return []
+        merged = zip(found.members, found.after, found.before, strict=True)
+        return sorted((site, new, old) for i, new, old in merged for site in self.twins[i])
 
     @property
     def coalition(self) -> list[str] | None:
@@ -84,6 +90,31 @@ class Audit:
             "members": [member.to_json() for member in self.members],
             "notes": list(self.notes),
         }
+
+    def certificate(self) -> Certificate:
+        """The proof of both bounds, for `checker.verify`."""
+        writer, evidence = Writer(self.instance, self.k), self.evidence
+        claim = {
+            "notion": self.notion,
+            "clustering": self.clustering,
+            **writer.bounds(evidence.at_least, evidence.at_most),
+        }
+        lower = upper = None
+        if self._losses:
+            lower = {"coalition": self.coalition, "gains": writer.gains(self._losses)}
+        if evidence.upper:
+            upper = self._upper(evidence.upper.levels)
+        own = [note for note in self.notes if note not in self.instance.notes]
+        return writer.certificate(claim, self.twins, {"notes": own}, lower=lower, upper=upper)
+
+    def _upper(self, levels: list[Level]) -> dict[str, object]:
+        if self.notion == "core":
+            return {"no_clique": {"size": levels[0].steps}}
+        entries: list[dict[str, object]] = [{"steps": level.steps} for level in levels]
+        for entry, level in zip(entries, levels, strict=True):
+            if level.split is not None:
+                entry["split"] = self.instance.names[self.twins[level.split][0]]
+        return {"levels": entries}
 
     def __float__(self) -> float:
         return float(self.alpha)

@@ -41,6 +41,7 @@ class Search:
         self._budget = budget
         self._goals = [_Goal(graph, candidates & ~weightless, need, ())]
         self._proof: list[Step] = []
+        self.written = 0  # roughly the size of the proof, in characters
         self._settled = (0, self._goals[0])
 
     def finish(self) -> Clique | NoClique:
@@ -70,11 +71,15 @@ class Search:
         length, goal = self._settled
         return self._proof[:length], as_set(goal.graph.names[v] for v in members(goal.candidates))
 
+    def _write(self, step: Step) -> None:
+        self._proof.append(step)
+        self.written += 50 + sum(len(str(value)) for value in step.values())
+
     def _branch(self, goal: _Goal) -> None:
         graph, candidates, need, chosen, _, branches = goal
         vertex = branches[-1]
         name = graph.names[vertex]
-        self._proof.append({"branch": name})
+        self._write({"branch": name})
         without = candidates ^ graph.bit[vertex]
         self._goals.append(_Goal(graph, without, need, chosen, True, branches[:-1]))
         near = candidates & graph.neighbours[vertex]
@@ -85,7 +90,7 @@ class Search:
         graph, candidates, need = goal[:3]
         colouring = colour_greedily(graph, candidates, need)
         if colouring.bound < need:
-            self._proof.append(colouring.step(graph))
+            self._write(colouring.step(graph))
             return
         degrees = graph.degrees(candidates)
         if not goal.is_sorted or min(degrees.values()) < need:
@@ -95,7 +100,7 @@ class Search:
         if graph.weigh(candidates) < 2 * need:  # pairs can never save more than half
             relaxed = relax(graph, candidates, need, self._budget)
             if isinstance(relaxed, Colouring):
-                self._proof.append(relaxed.step(graph))
+                self._write(relaxed.step(graph))
                 return
             bound, certain, undecided = (
                 min(bound, relaxed.bound),
@@ -126,7 +131,7 @@ class Search:
             candidates ^= as_set(light)
             degrees = graph.degrees(candidates)
         if dropped:
-            self._proof.append({"drop": graph.spell(dropped)})
+            self._write({"drop": graph.spell(dropped)})
         if candidates and not goal.is_sorted:
             graph = graph.induced(sorted(degrees, key=degrees.__getitem__), self._budget)
             candidates = (1 << len(degrees)) - 1

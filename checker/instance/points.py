@@ -17,7 +17,6 @@ class Points(Distances):
     """The squared distance is the sum, over the columns, of weight · difference²."""
 
     squared = True
-    absolute_error = 2.0**-178
     relative_error = 2.0**-25
 
     def __init__(self, rows: Sequence[tuple[int, ...]], column_weights: Sequence[mpq]) -> None:
@@ -121,13 +120,19 @@ class _Column:
         return np.array([(x - middle) / span for x in self.values], float)
 
     @cached_property
-    def _digits(self) -> Floats:
-        """Each value in two parts of 52 bits."""
-        fixed = (((x - self.least) << 104) // (self.span or 1) for x in self.values)
-        return np.array([divmod(x, 1 << 52) for x in fixed], float).T.copy()
+    def _digits(self) -> tuple[Floats, float]:
+        """The leading digits of each value in base 2⁵², and what the last one is worth."""
+        dropped = max(0, self.span.bit_length() - 520)
+        places = reversed(range(dropped, self.span.bit_length(), 52))
+        digits = [
+            [(x - self.least) >> place & (2**52 - 1) for x in self.values] for place in places
+        ]
+        return np.array(digits, float), (1 << dropped) / (self.span or 1)
 
     def differences(self, first: Indices, second: Indices) -> Floats:
-        """Right to 2⁻¹⁰⁴ and one rounding."""
-        high, low = (part[first] - part[second] for part in self._digits)
-        found: Floats = high * 2.0**-52 + low * 2.0**-104
-        return found
+        """Right to 2⁻⁵¹⁹ and a few roundings: by the time a sum rounds, it can no longer cancel."""
+        digits, worth = self._digits
+        found = np.zeros(len(first))
+        for digit in digits:
+            found = found * 2.0**52 + (digit[first] - digit[second])
+        return found * worth
