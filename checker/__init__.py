@@ -12,16 +12,24 @@ _MODULE_OF = {
     "Audit": "checker.auditing",
     "CoreValue": "checker.solve",
     "Instance": "checker.instance",
+    "Verification": "checker.claims.verification",
     "core_value": "checker.solve.api",
+    "verify": "checker.claims.verification",
     "audit": "checker.auditing.api",
     "load": "checker.readers",
+    "check_metric": "checker.methods.metric",
+    "cluster": "checker.methods.api",
 }
 
 if TYPE_CHECKING:
     from checker.auditing import Audit as Audit
     from checker.auditing.api import audit as audit
+    from checker.claims.verification import Verification as Verification
+    from checker.claims.verification import verify as verify
     from checker.exact import Alpha as Alpha
     from checker.instance import Instance as Instance
+    from checker.methods.api import cluster as cluster
+    from checker.methods.metric import check_metric as check_metric
     from checker.readers import load as load
     from checker.solve import CoreValue as CoreValue
     from checker.solve.api import core_value as core_value

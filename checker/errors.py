@@ -17,6 +17,9 @@ class Refuted(Exception):
         self.reason = reason
         self.counterexample = counterexample
 
+    def to_json(self) -> dict[str, object]:
+        return {"step": self.step, "reason": self.reason, "counterexample": self.counterexample}
+
     def __str__(self) -> str:
         example = f"\n  counterexample: {self.counterexample}" if self.counterexample else ""
         return f"step '{self.step}' fails: {self.reason}{example}"

@@ -72,6 +72,10 @@ class Entry:
             raise self.error("this is empty, or has an unprintable character")
         return line
 
+    def path(self, folder: Path) -> Path:
+        self.text()
+        return folder / str(self.value)
+
     def expression(self) -> str:
         if isinstance(self.value, _Decimal):
             return self.value.written.replace("_", "")

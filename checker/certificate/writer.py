@@ -48,6 +48,16 @@ class Writer:
             self._written[number] = [exact, *enclosure(number, places_for(number, DIGITS))]
         return list(self._written[number])
 
+    def numbers_in(self, draft: Any) -> Any:
+        """The JSON value with each ["number", value] written out."""
+        if isinstance(draft, dict):
+            return {key: self.numbers_in(part) for key, part in draft.items()}
+        if not isinstance(draft, list):
+            return draft
+        if len(draft) == 2 and isinstance(draft[1], Number):
+            return [draft[0], *self.number(draft[1])]
+        return list(map(self.numbers_in, draft))
+
     def names(self, sites: Iterable[int]) -> list[str]:
         return [self.instance.names[i] for i in sites]
 
@@ -80,13 +90,13 @@ class Writer:
             "version": VERSION,
             "free_text": {key: list(lines) for key, lines in free_text.items() if lines},
             "claim": dict(claim),
-            "instance": self._instance(),
+            "instance": self.written_instance(),
             "twins": [self.names(group) for group in twins if len(group) > 1],
             **evidence,
         }
         return Certificate({key: value for key, value in sections.items() if value})
 
-    def _instance(self) -> dict[str, object]:
+    def written_instance(self) -> dict[str, object]:
         instance = self.instance
         written: dict[str, object] = {"k": self.k, "sites": list(instance.names)}
         if instance.q_from is not None:

@@ -43,6 +43,10 @@ def progress(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def complain(message: str) -> None:
+    print(f"corecheck: {message}", file=sys.stderr)
+
+
 def answer(arguments: argparse.Namespace, document: Mapping[str, object], text: str) -> None:
     """Print the result, as JSON if that was asked for."""
     print(json.dumps(document) if arguments.json else text)

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from checker.cli.common import complain
 from checker.errors import InputError, Refuted
 
 # Each is a module here with `add_arguments(parser)` and `run(arguments) -> exit code`.
@@ -77,7 +78,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
 
 
 def _fail(code: int, message: str, words: list[str]) -> int:
-    print(f"corecheck: {message}", file=sys.stderr)
+    complain(message)
     if "--json" in words:
         print(json.dumps({"status": "error", "error": message}))
     return code

@@ -1,5 +1,6 @@
 """Evaluate expressions exactly, in a field that grows as they need it."""
 
+import re
 from collections.abc import Mapping
 
 import gmpy2
@@ -36,6 +37,12 @@ def decimal(written: str) -> mpq:
         raise InputError(f"{written[:30]} has an exponent past the limit of {MAX_DECIMAL_EXPONENT}")
     whole, _, fraction = mantissa.partition(".")
     return int(whole + fraction) * mpq(10) ** (int(exponent or 0) - len(fraction))
+
+
+def whole_number(written: str) -> int:
+    if not re.fullmatch(r"0*[1-9][0-9]{0,15}", written):
+        raise InputError(f"{written!r} is not a positive integer of at most 16 digits")
+    return int(written)
 
 
 class Scope:

@@ -63,19 +63,24 @@ class Instance:
             coordinates=self.coordinates and [self.coordinates[i] for i in sites],
         )
 
+    def from_q(self, q: int) -> "Instance":
+        """The family that starts at q. A site may have no agents there."""
+        if self.q_from is None:
+            raise InputError("q cannot be set, since no weight depends on it")
+        sizes = zip(self.weights, self.slopes, strict=True)
+        weights = [weight + slope * (q - self.q_from) for weight, slope in sizes]
+        if (least := min(weights)) < 0:
+            raise InputError(f"at q = {q}, {self.names[weights.index(least)]} has {least} agents")
+        return replace(self, weights=weights, q_from=q)
+
     def at(self, q: int | None = None) -> "Instance":
         """One member of a family, the smallest by default, without its sites of no agents."""
+        if q is not None:
+            return self.from_q(q).at()
         if self.q_from is None:
-            if q is not None:
-                raise InputError("q cannot be set, since no weight depends on it")
             return self
-        steps = 0 if q is None else q - self.q_from
-        weights = [w + slope * steps for w, slope in zip(self.weights, self.slopes, strict=True)]
-        for name, weight in zip(self.names, weights, strict=True):
-            if weight < 0:
-                raise InputError(f"at q = {self.q_from + steps}, {name} has {weight} agents")
-        fixed = replace(self, weights=weights, slopes=(), q_from=None)
-        return fixed.select([i for i, weight in enumerate(weights) if weight > 0])
+        fixed = replace(self, slopes=(), q_from=None)
+        return fixed.select([i for i, weight in enumerate(self.weights) if weight > 0])
 
     def merge(self, twins: Sequence[Sequence[int]]) -> "Instance":
         """One site for each class of twins, under the name of the first."""

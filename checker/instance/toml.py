@@ -8,8 +8,8 @@ from pathlib import Path
 
 from gmpy2 import mpq
 
-from checker.errors import InputError
 from checker.exact import Number, Scope
+from checker.exact.scope import whole_number
 from checker.exact.syntax import NAME, parse
 from checker.instance.distances import Table
 from checker.instance.model import MAX_AGENTS, Instance
@@ -58,12 +58,6 @@ def read_instance(path: Path, settings: Mapping[str, object] | None = None) -> I
 def check_version(keys: Mapping[str, Entry]) -> None:
     if "version" in keys and keys["version"].integer() != VERSION:
         raise keys["version"].error(f"this release reads version {VERSION} only")
-
-
-def whole_number(written: str) -> int:
-    if not re.fullmatch(r"0*[1-9][0-9]{0,15}", written):
-        raise InputError(f"{written!r} is not a positive integer of at most 16 digits")
-    return int(written)
 
 
 def number(entry: Entry, scope: Scope) -> Number:

@@ -42,7 +42,9 @@ class _Grower:
         facts = {fact: None for own in demands.values() for fact in own}
         bit = {fact: 1 << place for place, fact in enumerate(facts)}
         self.game = game
-        self.needs = {coalition: sum(map(bit.__getitem__, own)) for coalition, own in demands.items()}
+        self.needs = {
+            coalition: sum(map(bit.__getitem__, own)) for coalition, own in demands.items()
+        }
         self.together = [[0] * len(game.sites) for _ in game.sites]
         for (i, loss), fact in bit.items():
             for j in game.sites:
@@ -59,7 +61,9 @@ class _Grower:
         if self.work > EFFORT and (width > 1 or self.work > 20 * EFFORT):
             return None
         placed = {site for cluster in clusters for site in cluster}
-        outcomes = {i: self._outcomes(clusters, facts, i) for i in self.game.sites if i not in placed}
+        outcomes = {
+            i: self._outcomes(clusters, facts, i) for i in self.game.sites if i not in placed
+        }
         best = None
         for site in sorted(outcomes, key=lambda i: sum(map(self._distance, outcomes[i])))[:width]:
             branches: list[Leaf | Split] = []

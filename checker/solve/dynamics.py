@@ -25,7 +25,9 @@ def try_clustering(
     return coalition
 
 
-def deviate(instance: Instance, k: int, best: Solution, rounds: int, budget: Budget) -> list[Coalition]:
+def deviate(
+    instance: Instance, k: int, best: Solution, rounds: int, budget: Budget
+) -> list[Coalition]:
     """Start from GreedyCapture, and stop in the core. Gives the coalitions that deviated."""
     quota, chance = instance.quota(k), random.Random(0)
     formed: list[Sequence[int]] = []  # disjoint coalitions, so fewer than k leave anyone over

@@ -91,7 +91,9 @@ class Partitions:
             better = self.unblocked(coalitions, audit, better) if audit > 1 else 0
 
 
-def strongest(game: Game, coalitions: Iterable[Coalition], clusters: Clusters) -> tuple[Factor, Coalition]:
+def strongest(
+    game: Game, coalitions: Iterable[Coalition], clusters: Clusters
+) -> tuple[Factor, Coalition]:
     """The largest gain among these coalitions, at least 1, and the first that attains it."""
     losses = game.losses(clusters)
     best: tuple[Factor, Coalition] = mpq(1), ()

@@ -67,7 +67,9 @@ def _is_satisfiable(solver: Any, budget: Budget, assumptions: Sequence[int] = ()
 def _clusters(encoding: Encoding, model: list[int]) -> Clusters:
     clusters: Clusters = [[] for _ in range(encoding.k)]
     for i in range(encoding.n):
-        clusters[next(c for c in range(encoding.k) if model[encoding.member(i, c) - 1] > 0)].append(i)
+        clusters[next(c for c in range(encoding.k) if model[encoding.member(i, c) - 1] > 0)].append(
+            i
+        )
     return list(filter(None, clusters))
 
 
@@ -108,7 +110,9 @@ def needed_blockers(game: Game, solution: Solution, budget: Budget) -> list[Coal
     usable = [c for c in solution.blockers if can_block(game, c, spoils)]
     switched = dict(enumerate(usable, encoding.variables + 1))
     with Glucose4(bootstrap_with=encoding.clustering_clauses()) as solver:
-        for switch, clause in zip(switched, _content_clauses(game, encoding, usable, spoils), strict=True):
+        for switch, clause in zip(
+            switched, _content_clauses(game, encoding, usable, spoils), strict=True
+        ):
             solver.add_clause([-switch, *clause])
         needed = list(switched)
         while not _is_satisfiable(solver, budget, needed) and len(solver.get_core()) < len(needed):
@@ -116,10 +120,15 @@ def needed_blockers(game: Game, solution: Solution, budget: Budget) -> list[Coal
     return [switched[switch] for switch in needed]
 
 
-def refutation(game: Game, coalitions: list[Coalition], spoils: Spoils, budget: Budget) -> list[Clause]:
+def refutation(
+    game: Game, coalitions: list[Coalition], spoils: Spoils, budget: Budget
+) -> list[Clause]:
     """The clauses that the solver learns on its way to the empty one."""
     encoding = Encoding(game.ranks, game.k)
-    clauses = [*encoding.clustering_clauses(), *_content_clauses(game, encoding, coalitions, spoils)]
+    clauses = [
+        *encoding.clustering_clauses(),
+        *_content_clauses(game, encoding, coalitions, spoils),
+    ]
     with Glucose4(bootstrap_with=clauses, with_proof=True) as solver:
         _is_satisfiable(solver, budget)
         lines = [line.split()[:-1] for line in solver.get_proof() if not line.startswith("d")]

@@ -137,7 +137,7 @@ def solve(
 
 
 def _search(instance: Instance, k: int, best: Solution, budget: Budget) -> None:
-    """Deviations find a core clustering in most data. Only the solver can show that there is none."""
+    """Deviations find a core clustering in most data. Only SAT can show that there is none."""
     from checker.solve.dynamics import deviate
 
     sites = len(instance.names)

@@ -57,8 +57,8 @@ def room(space: Space, shape: Clusters, anchor: int) -> tuple[Room, Room]:
     sizes = zip(parts, space.weights, space.slopes, strict=True)
     steps = max([0, *(-((weight - n) // slope) for n, weight, slope in sizes if slope)])
     (cluster,) = (own for own in shape if anchor in own)
-    weight = {i: space.weights[i] + space.slopes[i] * steps for i in cluster}
     q, rate = space.quota + steps, int(space.family)
+    weight = {i: space.weight(i, q) for i in cluster}
     fewest = sum(weight[i] if parts[i] == 1 else 1 for i in cluster)
     most = sum(weight[i] - (parts[i] - 1) for i in cluster)
     return (
@@ -87,7 +87,7 @@ def read_counts(space: Space, value: object) -> tuple[int, Counts]:
     ]
     require(all(counts), "a cluster is empty")
     for site, name in enumerate(space.names):
-        weight = space.weights[site] + space.slopes[site] * (q - space.quota)
+        weight = space.weight(site, q)
         require(sum(own.get(site, 0) for own in counts) == weight, f"{name} has {weight} agents")
     return q, counts
 

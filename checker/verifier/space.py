@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
 
 from .arithmetic import RATIONALS, Field, Number, polynomial, read_field
 from .document import Rejected, boolean, inside, integer, items, record, require, text
@@ -37,6 +37,9 @@ class Space:
     @cached_property
     def index(self) -> dict[str, int]:
         return {name: i for i, name in enumerate(self.names)}
+
+    def weight(self, site: int, q: int) -> int:
+        return self.weights[site] + self.slopes[site] * (q - self.quota)
 
     def site(self, name: object) -> int:
         if text(name, "a site") not in self.index:
@@ -104,10 +107,12 @@ def check_pseudometric(space: Space) -> None:
         return
     count, row, length = len(space.names), space.geometry.row, space.geometry.length
     require(count <= MAX_PSEUDOMETRIC_SITES, f"more than {MAX_PSEUDOMETRIC_SITES} sites to check")
-    for i, j, h in combinations(range(count), 3):
-        a, b, longest = map(length, sorted((row(i)[j], row(j)[h], row(i)[h])))
-        corners = ", ".join(space.names[site] for site in (i, j, h))
-        require(_is_triangle(a, b, longest, space.squared), f"{corners} is not a triangle")
+    for (i, j), via in product(combinations(range(count), 2), range(count)):
+        direct, first, second = row(i)[j], row(i)[via], row(j)[via]
+        if direct > max(first, second):
+            holds = _is_triangle(length(first), length(second), length(direct), space.squared)
+            a, b, c = space.names[i], space.names[via], space.names[j]
+            require(holds, f"d({a}, {c}) is more than d({a}, {b}) + d({b}, {c})")
 
 
 def _is_triangle(a: Number, b: Number, c: Number, squared: bool) -> bool:

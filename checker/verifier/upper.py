@@ -31,9 +31,13 @@ def check_no_coalition(space: Space, graph: list[int], candidates: int, value: o
         check_no_clique(graph, space.slopes, candidates, 2, proofs["growth"])
 
 
-def check_in_core(space: Space, alpha: Number, clusters: list[list[int]], value: object) -> None:
-    """No coalition gains more than α. A site whose loss is 0 gains nothing."""
+def core_graph(space: Space, alpha: Number, clusters: list[list[int]]) -> tuple[list[int], int]:
+    """The graph whose cliques gain more than α, and its vertices: a loss of 0 gains nothing."""
     losses = space.losses(clusters)
     cuts = [space.geometry.cut(alpha, losses[i]) for i in range(len(space.names))]
     unhappy = sum(1 << i for i, loss in losses.items() if loss > 0)
-    check_no_coalition(space, blocking_graph(space, cuts), unhappy, value)
+    return blocking_graph(space, cuts), unhappy
+
+
+def check_in_core(space: Space, alpha: Number, clusters: list[list[int]], value: object) -> None:
+    check_no_coalition(space, *core_graph(space, alpha, clusters), value)

@@ -62,9 +62,8 @@ def decimals(number: Number, squared: bool = False, places: int = PLACES) -> tup
     while above - below > 1:
         middle = (below + above) // 2
         below, above = (middle, above) if constant(middle**power) <= scaled else (below, middle)
-    ends = (below, below if constant(below**power).equals(scaled) else above)
-    low, high = (spell_rational(Fraction(end)).rjust(places + 1, "0") for end in ends)
-    return f"{low[:-places]}.{low[-places:]}", f"{high[:-places]}.{high[-places:]}"
+    is_exact = constant(below**power).equals(scaled)
+    return _with_point(below, places), _with_point(below if is_exact else above, places)
 
 
 def shown(factor: Factor, squared: bool) -> str:
@@ -119,7 +118,18 @@ def _generator(space: Space) -> str:
     if not any(field.modulus[1:-1]):
         return ""
     equation = spell(field.modulus, "t", descending=True)
-    return f" Here t is the one root of {equation} in [{field.low}, {field.high}]."
+    return f" Here t is the one root of {equation} in [{_plain(field.low)}, {_plain(field.high)}]."
+
+
+def _plain(value: Fraction) -> str:
+    """As a decimal, where a short one is exact."""
+    scaled = value * 10**PLACES
+    return _with_point(int(scaled), PLACES) if scaled.denominator == 1 else spell_rational(value)
+
+
+def _with_point(scaled: int, places: int) -> str:
+    digits = spell_rational(Fraction(scaled)).rjust(places + 1, "0")
+    return f"{digits[:-places]}.{digits[-places:]}"
 
 
 def weight(space: Space, site: int) -> str:

@@ -1,0 +1,1 @@
+"""Claims: from a claim file to a verified certificate, and from a certificate to its meaning."""

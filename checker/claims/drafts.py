@@ -1,0 +1,88 @@
+"""Write a claim file for a core value that was just found."""
+
+import os
+from pathlib import Path
+
+import tomli_w
+
+from checker.certificate import Writer
+from checker.claims.certify import as_verified, require_pseudometric
+from checker.errors import InputError, Refuted
+from checker.files import write_whole
+from checker.instance import Instance
+from checker.readers import ReadOptions, load
+from checker.solve import CoreValue, solve
+from checker.solve.enumeration import is_enumerable
+from checker.tomlfile import Entry
+
+DRAFTED_KEYS = {
+    "instance",
+    "k",
+    "q_from",
+    "value",
+    "at_least",
+    "pseudometric",
+    "every_k",
+    "read",
+    "set",
+}
+
+
+def require_replaceable(path: Path) -> None:
+    """A claim file is meant to be edited, so only one that holds nothing more may be replaced."""
+    if path.exists():
+        try:
+            keys = set(Entry.read(path).table())
+        except InputError:
+            keys = set()
+        if "instance" not in keys or keys - DRAFTED_KEYS:
+            raise InputError(
+                f"{path}: this file has content that would be lost; choose another name"
+            )
+
+
+def write_claim(path: Path, source: Path, options: ReadOptions, result: CoreValue) -> str:
+    """Claim the value for every q from this one on, if that can be proved. Says what it claims."""
+    settings = dict(options.get("settings") or {})
+    constants = {name: value for name, value in settings.items() if name != "q"}
+    whole = load(source, **(options | ReadOptions(settings=constants)))
+    family = _family(whole, result)
+    found = family or result
+    key = "value" if found.alpha.status == "exact" else "at_least"
+    claim: dict[str, object] = {
+        "instance": Path(os.path.relpath(source.resolve(), path.resolve().parent)).as_posix(),
+        "k": result.k,
+        **({"q_from": result.quota} if family else {}),
+        key: found.alpha.at_least.exact,
+        "pseudometric": _is_pseudometric(result),
+        "every_k": False,
+    }
+    if whole.q_from is not None:
+        settings.setdefault("q", whole.q_from)
+    read = {name: x for name, x in options.items() if name != "settings" and x is not None}
+    if not read.get("standardize"):
+        read.pop("standardize", None)
+    tables = {"read": read, "set": constants if family else settings}
+    write_whole(path, tomli_w.dumps(claim | {name: own for name, own in tables.items() if own}))
+    sizes = f"every q ≥ {result.quota}" if family else f"q = {result.quota}"
+    return f"core value {'' if key == 'value' else 'at least '}{found.alpha.at_least} for {sizes}"
+
+
+def _family(whole: Instance, result: CoreValue) -> CoreValue | None:
+    """The bounds for every q from the result's on, if the lower one is still the result's."""
+    if whole.q_from is None or whole.k != result.k:
+        return None
+    family = whole.from_q(result.quota)
+    if 0 in family.weights or not is_enumerable(len(family.distances.twins()), result.k, True):
+        return None
+    bounds = solve(family, result.k)
+    return bounds if bounds.alpha.at_least == result.alpha.at_least else None
+
+
+def _is_pseudometric(result: CoreValue) -> bool:
+    writer = Writer(result.instance, result.k)
+    try:
+        require_pseudometric(as_verified(writer), result, writer)
+    except (Refuted, InputError):
+        return False
+    return True

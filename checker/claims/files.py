@@ -1,0 +1,138 @@
+"""Claim files: which instance, what is claimed of it, and perhaps a case analysis."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast
+
+from gmpy2 import mpq
+
+from checker.errors import InputError
+from checker.exact import Factor
+from checker.instance import Instance
+from checker.instance.toml import check_version
+from checker.readers import ReadOptions, load
+from checker.replay import Proof, read_proof
+from checker.replay.proof import PROOF_KEYS
+from checker.solve.api import read_factor
+from checker.solve.game import Coalition
+from checker.tomlfile import Entry
+
+WORDS = ("title", "wording", "note")
+CLAIMS = ("value", "at_least", "pseudometric", "every_k")
+KEYS = ("version", *WORDS, "read", "set", "k", "q_from", *CLAIMS, "coalitions", *PROOF_KEYS)
+
+# A wheel carries the data inside the package, and a checkout beside it.
+_PACKAGE = Path(__file__).resolve().parent.parent
+PROOFS = (_PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent) / "proofs"
+
+
+@dataclass(frozen=True)
+class Claim:
+    path: Path
+    instance_path: Path
+    instance: Instance
+    k: int
+    value: Factor | None
+    at_least: Factor
+    pseudometric: bool
+    every_k: bool
+    coalitions: Mapping[str, Coalition]
+    proof: Proof | None
+    words: Mapping[str, list[str]]
+
+
+def bundled() -> dict[str, Path]:
+    """The claims that ship with the package, the paper's first."""
+
+    def order(path: Path) -> tuple[bool, str, int]:
+        family = path.stem.partition("-")[0]
+        return family != "theorem", family, len(path.stem)
+
+    return {path.stem: path for path in sorted(sorted(PROOFS.glob("*.toml")), key=order)}
+
+
+def locate(claim: str) -> Path:
+    known = bundled()
+    if claim not in known and not Path(claim).exists():
+        raise InputError(f"{claim}: no such file or bundled claim; those are {', '.join(known)}")
+    return known.get(claim, Path(claim))
+
+
+def read_claim(path: Path) -> Claim:
+    file = Entry.read(path)
+    if "instance" not in (present := file.table()) and {"distances", "points"} & set(present):
+        raise file.error("this is an instance; `corecheck value --write-claim` makes a claim of it")
+    keys = file.fields(("instance",), KEYS)
+    check_version(keys)
+    if not {"value", "at_least"} & set(keys):
+        raise file.error("the key 'value' or 'at_least' is missing")
+    instance_path = keys["instance"].path(path.parent)
+    options = _read_options(keys)
+    with keys["instance"].located():
+        instance = load(instance_path, **options)
+    if "q_from" in keys:
+        q = keys["q_from"].integer()
+        with keys["q_from"].located():
+            instance = instance.from_q(q)
+    k = keys["k"].integer() if "k" in keys else instance.k
+    if k is None:
+        raise file.error("the key 'k' is missing, here and in the instance")
+    with keys.get("k", file).located():
+        instance.quota(k)
+        if instance.slopes and k != instance.k:
+            raise InputError(f"the weights in q are for k = {instance.k}")
+
+    def factor(key: str) -> Factor | None:
+        if key not in keys:
+            return None
+        source = keys[key].expression()
+        with keys[key].located():
+            return float(source) if source == "inf" else read_factor(source, instance)
+
+    listed = keys["coalitions"].table() if "coalitions" in keys else {}
+    coalitions = {name: _coalition(name, entry, instance) for name, entry in listed.items()}
+    named = {name: [instance.names[i] for i in sites] for name, sites in coalitions.items()}
+    if "step" not in keys and (stray := [key for key in PROOF_KEYS if key in keys]):
+        raise keys[stray[0]].error("this belongs to a case analysis, and there is no [[step]]")
+    every_k = "every_k" in keys and keys["every_k"].boolean()
+    if "padding" in keys and not every_k:
+        raise keys["padding"].error("this step needs every_k = true")
+    words = {key: [line.text() for line in keys[key].one_or_more()] for key in WORDS if key in keys}
+    words["notes"] = words.pop("note", [])
+    return Claim(
+        path=path,
+        instance_path=instance_path,
+        instance=instance,
+        k=k,
+        value=factor("value"),
+        at_least=factor("at_least") or mpq(1),
+        pseudometric="pseudometric" not in keys or keys["pseudometric"].boolean(),
+        every_k=every_k,
+        coalitions=coalitions,
+        proof=read_proof(keys, instance, named) if "step" in keys else None,
+        words=words,
+    )
+
+
+def _read_options(keys: Mapping[str, Entry]) -> ReadOptions:
+    options: dict[str, Any] = {}
+    if "read" in keys:
+        known = [key for key in ReadOptions.__annotations__ if key != "settings"]
+        for key, entry in keys["read"].fields((), known).items():
+            options[key] = (
+                entry.boolean() if key in ("standardize", "header") else entry.expression()
+            )
+    if "set" in keys:
+        options["settings"] = {name: e.expression() for name, e in keys["set"].table().items()}
+    return cast(ReadOptions, options)
+
+
+def _coalition(name: str, entry: Entry, instance: Instance) -> Coalition:
+    members = [member.text() for member in entry]
+    if name in instance.names or not (name and name.isprintable()):
+        raise entry.error("a coalition needs a printable name that no site has")
+    for member in members:
+        if member not in instance.names or members.count(member) > 1:
+            raise entry.error(f"{member!r} is not a site, or is listed twice")
+    return tuple(map(instance.names.index, members))

@@ -1,0 +1,86 @@
+"""`checker.verify`: the verifier's verdict, as a result like the others."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from checker.errors import InputError, Refuted
+from checker.verifier import Rejected, Unreadable, Verdict, verify_file, verify_text
+
+if TYPE_CHECKING:
+    from checker.exact import Alpha
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    """True only if the certificate proves its claim."""
+
+    verdict: Verdict | None
+    reason: str | None = None  # why it was rejected
+
+    @property
+    def valid(self) -> bool:
+        return self.verdict is not None
+
+    @property
+    def statement(self) -> str | None:
+        return self.verdict.statement if self.verdict else None
+
+    @cached_property
+    def alpha(self) -> "Alpha | None":
+        if self.verdict is None:
+            return None
+        from checker.certificate.verified import as_real
+        from checker.exact import Alpha
+
+        claim, squared = self.verdict.claim, self.verdict.space.squared
+        return Alpha(as_real(claim.at_least, squared), as_real(claim.at_most, squared))
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "valid": self.valid,
+            "status": self.alpha.status if self.alpha else "rejected",
+            "statement": self.statement,
+            "alpha": self.alpha.to_json() if self.alpha else None,
+            "repaired": self.verdict.repaired if self.verdict else [],
+            "reason": self.reason,
+        }
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+    def __float__(self) -> float:
+        if self.alpha is None:
+            raise ValueError(f"the certificate was rejected: {self.reason}")
+        return float(self.alpha)
+
+    def __repr__(self) -> str:
+        return f"<Valid: {self.statement}>" if self.valid else f"<Rejected: {self.reason}>"
+
+
+def verify(certificate: str | PathLike[str] | Mapping[str, object]) -> Verification:
+    """Check a certificate file, or what a result's `certificate()` gave."""
+    try:
+        if isinstance(certificate, Mapping):
+            return Verification(verify_text(json.dumps(dict(certificate), default=_not_json)))
+        return Verification(verify_file(Path(certificate)))
+    except Unreadable as error:
+        raise InputError(f"{certificate}: {error}") from None
+    except Rejected as error:
+        return Verification(None, str(error))
+
+
+def _not_json(value: object) -> None:
+    raise Rejected(f"a certificate cannot hold a {type(value).__name__}")
+
+
+def proved(certificate: str | PathLike[str] | Mapping[str, object]) -> Verdict:
+    """The verdict, for a job that cannot go on without a valid certificate."""
+    result = verify(certificate)
+    if result.verdict is None:
+        raise Refuted("verification", f"the certificate is rejected: {result.reason}")
+    return result.verdict

@@ -1,0 +1,63 @@
+"""corecheck explain CERT "G1,a | G2,b,w | G3,c" """
+
+import argparse
+from collections.abc import Iterator
+
+from checker.certificate.clusterings import spell_clusters
+from checker.certificate.verified import as_real
+from checker.claims.explain import Explanation, explain
+from checker.claims.verification import proved
+from checker.cli.common import add_settings, answer, settings
+from checker.errors import InputError, located
+from checker.exact import Real
+from checker.exact.scope import whole_number
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("certificate", metavar="CERT", help="a certificate (.json)")
+    parser.add_argument(
+        "clustering",
+        metavar="CLUSTERING",
+        help="such as 'G1,a | G2,b,w | G3,c'; G1:1 is one member of G1, and G1 all the others",
+    )
+    add_settings(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    given = settings(arguments)
+    if set(given) - {"q"}:
+        raise InputError("--set: a certificate fixes everything but q")
+    with located("--set q"):
+        q = whole_number(given["q"]) if given else None
+    verdict = proved(arguments.certificate)
+    found, squared = explain(verdict, arguments.clustering, q), verdict.space.squared
+    bound = as_real(verdict.claim.at_least, squared)
+    members = [
+        {
+            "name": line.member,
+            "before": as_real(line.old, squared).to_json(),
+            "after": as_real(line.new, squared).to_json(),
+            "farthest": line.farthest,
+        }
+        for line in found.inequalities
+    ]
+    blocker = {"case": found.case, "name": found.name, "coalition": found.coalition}
+    document = {**blocker, "bound": bound.to_json(), "members": members}
+    answer(arguments, document, "\n".join(_lines(found, bound)))
+    return 0
+
+
+def _lines(found: Explanation, bound: Real) -> Iterator[str]:
+    if found.coalition is None:
+        yield "The certificate's lower bound is 1, so it names no blocking coalition."
+        return
+    if found.case:
+        yield f"Case: {found.case}"
+    members = spell_clusters([found.coalition])
+    yield f"Blocked by {found.name} = {{{members}}}, for every α < {bound}:"
+    for line in found.inequalities:
+        new, old = as_real(line.new, bound.squared), as_real(line.old, bound.squared)
+        yield (
+            f"  {line.member}: α * ({new.exact}) < {old.exact} = d({line.member}, {line.farthest})"
+            f"   [its loss falls from {old.decimal} to {new.decimal}]"
+        )

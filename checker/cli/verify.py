@@ -1,0 +1,35 @@
+"""corecheck verify CERT..."""
+
+import argparse
+import json
+
+from checker.claims.verification import Verification, verify
+from checker.cli.common import complain
+from checker.errors import InputError
+from checker.verifier.command import account
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("certificates", nargs="+", metavar="CERT", help="a certificate (.json)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    results, worst = [], 0
+    for path in arguments.certificates:
+        try:
+            result = verify(path)
+        except InputError as error:
+            result, worst = Verification(None, str(error)), 2
+            complain(str(error))
+        else:
+            if result.verdict is None:
+                worst = max(worst, 1)
+                complain(f"{path}: REJECTED: {result.reason}")
+            elif not arguments.json:
+                print(f"{path}: valid", *account(result.verdict), sep="\n  ")
+        if arguments.json:
+            results.append({"certificate": path, **result.to_json()})
+    if arguments.json:
+        several = {"valid": worst == 0, "certificates": results}
+        print(json.dumps(results[0] if len(results) == 1 else several))
+    return worst
