@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from checker.errors import InputError
-from checker.readers.sheet import Cells, Sheet, require_size
+from checker.readers.cells import as_text
+from checker.readers.sheet import Cells, Sheet, name_of, require_size
 
 
 def read_npy(path: Path) -> Cells:
@@ -35,8 +36,8 @@ def frame_sheet(frame: Any) -> Sheet:
     else:
         cells = np.array([list(frame[name]) for name in frame.columns], dtype=object).T
     index = getattr(frame, "index", None)
-    names = None if index is None else [str(name) for name in index]
-    return Sheet(as_cells(cells), [str(name) for name in frame.columns], names)
+    names = None if index is None else [name_of(name) for name in index]
+    return Sheet(as_cells(cells), [name_of(name) for name in frame.columns], names)
 
 
 def as_cells(source: Any) -> Cells:
@@ -58,7 +59,20 @@ def as_cells(source: Any) -> Cells:
     require_size(len(cells), math.prod(cells.shape[1:]))
     if cells.dtype.kind not in "biufOUT":
         raise InputError(f"the array holds {cells.dtype}, and needs real numbers")
-    return cells.astype(object) if cells.dtype.kind in "UT" else cells
+    if cells.dtype.kind in "biuf":
+        return cells
+    if set(map(type, cells.flat)) == {float}:
+        return cells.astype(float)
+    return np.fromiter(map(_simple, cells.flat), object, cells.size).reshape(cells.shape)
+
+
+def _simple(cell: object) -> float | int | str:
+    """Anything but a float or a small integer is written out, so that any two cells compare."""
+    if isinstance(cell, float | np.float32):
+        return float(cell)
+    if isinstance(cell, int | np.integer) and -(2**63) < cell < 2**63:
+        return int(cell)
+    return as_text(cell)
 
 
 def _is_row(source: object) -> bool:

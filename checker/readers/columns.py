@@ -4,19 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from checker.errors import InputError
 from checker.readers.cells import as_text, integers, is_missing, is_numeral, is_word
 from checker.readers.options import Columns
-from checker.readers.sheet import Cells, Sheet, counted, listed, shown
+from checker.readers.sheet import Cells, Sheet, listed, shown
 
 SAMPLE = 200  # the cells that decide whether a column holds numbers
 
-_IDENTIFIER = re.compile(
-    r"(?i:|#|id|idx|index|no\.?|nr\.?|row|rownames?|names?|agent|unnamed: 0|.*[ _.-]id)"
+IDENTIFIER = re.compile(
+    r"(?i:#|id|idx|index|no\.|nr\.?|row|rownames?|names?|agent|unnamed: 0|.*[ _.-]id)"
     r"|.*[a-z]I[dD]"
 )
 
@@ -37,45 +36,6 @@ def holds_numbers(column: Cells) -> bool:
         sample = set(map(as_text, column))
     numerals = sum(map(is_numeral, sample))
     return numerals > 0 and numerals >= sum(map(is_word, sample))
-
-
-def has_header(sheet: Sheet) -> bool:
-    """A header has words above the columns of numbers."""
-    if sheet.height == 1:
-        return False
-    top, below = sheet.cells[0], sheet.cells[1:]
-    numeric = [j for j in range(sheet.width) if holds_numbers(below[:, j])]
-    words = [j for j in numeric if is_word(top[j])]
-    numerals = [j for j in numeric if is_numeral(top[j])]
-    if not numerals:
-        return bool(words)
-    regular = _is_progression(top[numerals])
-    if regular and (top[0] == "" or top[-1] == "" or _IDENTIFIER.fullmatch(str(top[0]))):
-        return True
-    if words:
-        j = words[0]
-        raise InputError(
-            f"{sheet.place(0, j)}: {shown(top[j])} is not a number, though others in its row are; "
-            "if the row names the columns, say --header"
-        )
-    rest = below[:SAMPLE, numerals]
-    unlike = len(numerals) > 2 and len(rest) > 2 and not any(map(_is_progression, rest))
-    default = integers(top[numerals]) == list(range(len(numerals))) and len(rest) > 2
-    if (regular and unlike) or (default and not any(integers([cell]) for cell in rest.flat)):
-        raise InputError(
-            f"{sheet.row(0)}: {listed([str(top[j]) for j in numerals], 4)} could be the names of "
-            "the columns, or a point; say --header or --no-header"
-        )
-    return False
-
-
-def _is_progression(cells: Cells) -> bool:
-    """Such as 0, 1, 2 or 1990, 1995, 2000."""
-    numbers = integers(cells)
-    if numbers is None:
-        return False
-    steps = {b - a for a, b in pairwise(numbers)}
-    return len(steps) <= 1 and min(steps, default=1) > 0
 
 
 def select(sheet: Sheet, columns: Columns) -> list[int]:
@@ -137,29 +97,32 @@ def choose(sheet: Sheet, columns: Columns | None, names: str | int | None) -> Ch
     unused = sorted({*text, *identifiers} - {naming})
     coordinates = [j for j in others if j != naming and j not in unused]
     if not coordinates:
-        raise InputError("no column holds numbers")
+        raise InputError("no column holds numbers, other than identifiers")
     if naming is None:
         _require_no_index(sheet, coordinates)
     if unused:
-        which = listed([sheet.column(j).removeprefix("column ") for j in unused])
-        notes.append(
-            f"Left out, as text or identifiers: {counted(len(unused), 'column')}, {which}."
-        )
+        notes.append(f"Left out, as text, identifiers or empty: {described(sheet, unused)}.")
     return Choice(coordinates, naming, notes)
 
 
+def described(sheet: Sheet, columns: Sequence[int]) -> str:
+    which = listed([sheet.column(j).removeprefix("column ") for j in columns])
+    return f"column{'s' if len(columns) > 1 else ''} {which}"
+
+
+def could_name(column: Cells) -> bool:
+    """Whether the cells are words or counting numbers, and all different."""
+    distinct = len(set(map(str, column))) == len(column)
+    return distinct and (integers(column) is not None or not holds_numbers(column))
+
+
 def _is_identifier(sheet: Sheet, j: int) -> bool:
-    """A column headed id, name or the like, or a first one with no heading; not of fractions."""
-    if sheet.header is None or not _IDENTIFIER.fullmatch(sheet.header[j]):
+    """A column headed id, name or the like, or a first one of names with no heading."""
+    if sheet.header is None:
         return False
-    if not sheet.header[j] and j > 0:
-        return False
-    column = sheet.cells[:, j]
-    return (
-        not holds_numbers(column)
-        or bool(sheet.header[j])
-        or len(set(map(str, column))) == len(column)
-    )
+    if sheet.header[j]:
+        return bool(IDENTIFIER.fullmatch(sheet.header[j]))
+    return j == 0 and could_name(sheet.cells[:, j])
 
 
 def _naming_column(sheet: Sheet, candidates: list[int], strict: bool) -> int | None:
@@ -171,7 +134,12 @@ def _naming_column(sheet: Sheet, candidates: list[int], strict: bool) -> int | N
         distinct = len(set(cells))
         if distinct == len(cells) and all(cells):
             return j
-        if strict and j == 0 and (2 * distinct > len(cells) or _is_identifier(sheet, j)):
+        if (
+            strict
+            and j == 0
+            and any(cells)
+            and (2 * distinct > len(cells) or _is_identifier(sheet, j))
+        ):
             return j  # these are meant as names, and the repeat will be named
     return None
 

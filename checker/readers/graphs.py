@@ -1,6 +1,7 @@
 """Edge lists, read as their shortest-path metrics."""
 
 import re
+from collections.abc import Iterable
 
 from gmpy2 import mpq
 
@@ -9,18 +10,16 @@ from checker.exact import Number
 from checker.instance import Instance
 from checker.instance.paths import path_table
 from checker.readers.cells import as_text, integers, is_word
-from checker.readers.columns import holds_numbers, select
+from checker.readers.columns import described, holds_numbers, select
 from checker.readers.numbers import read_numbers
 from checker.readers.options import ReadOptions
-from checker.readers.sheet import Sheet, counted, shown
+from checker.readers.sheet import Sheet, counted, name_of, shown
 
 MAX_NODES = 10_000
 
-_ENDS = re.compile(
-    r"(?:source|src|from|tail|start|origin)\w*,(?:target|dst|dest|to|head|end)\w*"
-    r"|(node|vertex|id|name)_?[1a],\1_?[2b]",
-    re.IGNORECASE,
-)
+_TAIL = re.compile(r"(?:source|src|from)(?:[ _]?(?:id|node))?|(?:node|vertex)[ _]?[1a]", re.I)
+_HEAD = re.compile(r"(?:target|dst|dest|to)(?:[ _]?(?:id|node))?|(?:node|vertex)[ _]?[2b]", re.I)
+_LENGTH = re.compile(r"weight|length|dist(?:ance)?|cost", re.I)
 _NETWORKX = re.compile(r" \{(?:'weight': ([^,{}\n]+))?\}$", re.MULTILINE)
 
 
@@ -38,11 +37,11 @@ def graph_instance(sheet: Sheet, options: ReadOptions) -> Instance:
         notes.append(f"{sheet.row(0).capitalize()} is the header.")
         sheet = sheet.with_header()
     given = options.get("columns")
-    columns = list(range(sheet.width)) if given is None else select(sheet, given)
+    columns = _default_columns(sheet) if given is None else select(sheet, given)
     if len(columns) not in (2, 3):
         raise InputError(
-            "an edge is two nodes and perhaps a length, "
-            f"but there are {counted(len(columns), 'column')}; choose them with --columns"
+            f"an edge is two nodes and perhaps a length, not {counted(len(columns), 'column')}; "
+            "choose them with --as graph --columns"
         )
     tails, heads = (_nodes(sheet, j) for j in columns[:2])
     names = list(dict.fromkeys(node for edge in zip(tails, heads, strict=True) for node in edge))
@@ -69,6 +68,8 @@ def graph_instance(sheet: Sheet, options: ReadOptions) -> Instance:
         f"{'numerical order' if in_order else 'order of first mention'}, "
         f"along {counted(len(first), 'undirected edge')}."
     )
+    if unused := [j for j in range(sheet.width) if j not in columns]:
+        notes.append(f"Left out: {described(sheet, unused)}.")
     if spare := sheet.height - len(first):
         notes.append(f"Left out, as loops or repeats: {counted(spare, 'edge')}.")
     return Instance(names, [1] * len(names), table, notes=tuple(notes))
@@ -76,11 +77,12 @@ def graph_instance(sheet: Sheet, options: ReadOptions) -> Instance:
 
 def is_graph(sheet: Sheet) -> bool | None:
     """True if the rows can only be edges, and None if they could be edges or points."""
-    if sheet.width not in (2, 3) or (sheet.lines is None and sheet.header is None):
+    if sheet.lines is None and sheet.header is None:
         return False
-    heading = sheet.header or [as_text(cell) for cell in sheet.cells[0]]
-    if _ENDS.fullmatch(",".join(heading[:2])):
+    if _headed(sheet.header or sheet.cells[0], _TAIL, _HEAD):
         return True
+    if sheet.width not in (2, 3):
+        return False
     if not any(holds_numbers(sheet.cells[:, j]) for j in (0, 1)):
         left, right = (set(map(str, sheet.cells[:, j])) for j in (0, 1))
         return True if sheet.width == 2 or left & right else None
@@ -89,6 +91,19 @@ def is_graph(sheet: Sheet) -> bool | None:
         return False
     nodes = {*tails, *heads}
     return None if max(nodes) <= len(nodes) or _connected(tails, heads) else False
+
+
+def _headed(header: Iterable[str], *patterns: re.Pattern[str]) -> list[int] | None:
+    """The one column that each pattern heads."""
+    found = [[j for j, name in enumerate(header) if p.fullmatch(name)] for p in patterns]
+    return [js[0] for js in found] if all(len(js) == 1 for js in found) else None
+
+
+def _default_columns(sheet: Sheet) -> list[int]:
+    header = sheet.header or ()
+    ends = _headed(header, _TAIL, _HEAD) or []
+    others = [j for j in range(sheet.width) if j not in ends]
+    return ends + ((ends and _headed(header, _LENGTH)) or others)
 
 
 def _connected(tails: list[int], heads: list[int]) -> bool:
@@ -107,17 +122,17 @@ def _has_header(sheet: Sheet) -> bool:
     if sheet.lines is None or sheet.height == 1:
         return False
     top, below = sheet.cells[0], sheet.cells[1:]
-    if any(name in below[:, :2] for name in top[:2]):
-        return False
-    named = _ENDS.fullmatch(",".join(top[:2])) or list(top[:2]) == ["u", "v"]
-    return bool(named) or any(
-        is_word(top[j]) and holds_numbers(below[:, j]) for j in range(sheet.width)
-    )
+    if _headed(top, _TAIL, _HEAD) or list(top[:2]) == ["u", "v"]:
+        return not any(name in below[:, :2] for name in top[:2])
+    above_numbers = [
+        j for j in range(sheet.width) if is_word(top[j]) and holds_numbers(below[:, j])
+    ]
+    return any(top[j] not in below for j in above_numbers) and all(map(is_word, top[:2]))
 
 
 def _nodes(sheet: Sheet, j: int) -> list[str]:
     """In an array of floats, the node 1.0 is named 1."""
-    names = [as_text(cell) for cell in sheet.cells[:, j]]
+    names = [name_of(as_text(cell)) for cell in sheet.cells[:, j]]
     for i, name in enumerate(names):
         if name in ("", "NaN", "None", "<NA>"):
             raise InputError(f"{sheet.place(i, j)}: the node is missing")

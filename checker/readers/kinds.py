@@ -21,8 +21,10 @@ def interpret(sheet: Sheet, kind: Kind | None, options: ReadOptions) -> Instance
         return _table(_layout(sheet, options))
     if kind is None:
         graph = is_graph(sheet)
-        table = None if graph else _if_table(sheet, options)
-        if table is not None:
+        otherwise = _flag("points", sheet) + (
+            f" or {_flag('graph', sheet)}" if graph is None else ""
+        )
+        if not graph and (table := _if_table(sheet, options, otherwise)):
             return table
         if graph is None:
             raise _ask("the rows could be edges or points", "graph", sheet)
@@ -49,23 +51,50 @@ def _layout(sheet: Sheet, options: ReadOptions) -> Layout:
         return condensed(sheet.cells.ravel(), sheet)
 
 
-def _if_table(sheet: Sheet, options: ReadOptions) -> Instance | None:
+def _if_table(sheet: Sheet, options: ReadOptions, otherwise: str) -> Instance | None:
     """The table, if the sheet can be nothing else; None if it is no table."""
-    if abs(sheet.height - sheet.width) > 2:
+    if max(sheet.cells.shape) > 2 * min(sheet.cells.shape) + 2:
         return None
     try:
         layout = lay_out(sheet, options.get("header"))
-    except NotATable:
+    except NotATable as error:
+        if _resembles_table(sheet):
+            raise InputError(
+                f"this looks like a table of distances, but {error}. If it is none, say {otherwise}"
+            ) from None
         return None
-    if layout.certain or any(is_radical(str(cell)) for cell in layout.square[:50].flat[:5000]):
+    if layout.certain or any(is_radical(str(cell)) for cell in layout.square[:3].flat):
         return _table(layout)
     try:
         table_instance(layout)
     except InputError as error:
-        if _has_numeric_margin(layout, sheet):
+        ragged = sheet.lines is not None and "" in layout.square[:, -1]
+        if (ragged or _has_numeric_margin(layout, sheet)) and not _resembles_table(sheet):
             return None
-        raise InputError(f"{error}. If the rows are points, say {_flag('points', sheet)}") from None
-    raise _ask("this square could be a table of distances, or points", "table", sheet)
+        raise InputError(f"{error}. If this is no table of distances, say {otherwise}") from None
+    raise InputError(
+        "this square could be a table of distances, or points; "
+        f"say {_flag('table', sheet)} or {otherwise}"
+    )
+
+
+def _resembles_table(sheet: Sheet) -> bool:
+    """A table with a row or a column too few or too many must not pass for points."""
+    if min(sheet.cells.shape) < 3:
+        return False
+    headings = {name for name in sheet.header or map(str, sheet.cells[0]) if is_word(name)}
+    sides = [sheet.names or ()]
+    if sheet.cells.dtype == object:
+        sides += [column for column in sheet.cells[1:].T if is_word(column[0])]
+    if any(len(headings.intersection(map(str, side))) > max(1, len(side) / 2) for side in sides):
+        return True
+    size = min(sheet.cells.shape)
+    corner = [list(map(str, row)) for row in sheet.cells[: min(size, 9), : min(size, 9)]]
+    zero = corner[0][0]
+    hollow = zero in ("0", "0.0") and all(
+        row.count(zero) == 1 and row[i] == zero for i, row in enumerate(corner)
+    )
+    return hollow and corner == [list(column) for column in zip(*corner, strict=True)]
 
 
 def _has_numeric_margin(layout: Layout, sheet: Sheet) -> bool:

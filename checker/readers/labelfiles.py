@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from checker.errors import InputError
 from checker.files import write_whole
 from checker.readers.arrays import as_cells, frame_sheet, is_frame
 from checker.readers.cells import integers, is_numeral, is_word
+from checker.readers.headers import take_header
 from checker.readers.sheet import Sheet, counted
 
 _K = re.compile(r'^"?# *k *= *([^\s",;]*)"?[\s,;]*$', re.MULTILINE)
@@ -74,11 +77,21 @@ def from_sheet(sheet: Sheet, known: set[str], counts: set[int]) -> Written:
     """`known` are the sites' names, and `counts` the numbers of labels that would fit."""
     if sheet.height == 1 and sheet.width in counts:
         return Written(sheet.cells[0].tolist())
+    if sheet.delimiter == " " and sheet.height > 1 and _spaces_are_text(sheet, known):
+        lines = [[" ".join(row).strip()] for row in sheet.cells]
+        sheet = replace(sheet, cells=np.array(lines, dtype=object))
     if sheet.height > 1 and _has_header(sheet, known, counts):
-        sheet = sheet.with_header()
+        sheet = take_header(sheet)
     if sheet.width == 1:
         return Written(sheet.cells[:, 0].tolist(), lines=sheet.lines)
     return _columns(sheet, known)
+
+
+def _spaces_are_text(sheet: Sheet, known: set[str]) -> bool:
+    """As in a heading above one column, or in labels such as `group A`."""
+    below = sheet.cells[1:]
+    names = any(cell in known or ":" in cell or is_numeral(cell) for cell in below[:, 0])
+    return not names or not any(below[:, 1:].flat)
 
 
 def _has_header(sheet: Sheet, known: set[str], counts: set[int]) -> bool:

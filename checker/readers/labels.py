@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
 from checker.errors import InputError, located
+from checker.exact.syntax import DECIMAL
 from checker.files import read_text
 from checker.instance import Instance, Table
 from checker.readers.arrays import read_npy
@@ -25,6 +26,7 @@ Noise: TypeAlias = Literal["singletons", "cluster", "drop"]
 
 NOISE = "-1"
 
+_NUMBER = re.compile(rf"[-+]?{DECIMAL}")
 _WHOLE = re.compile(r"[-+]?[0-9]{1,30}(?:\.0*|\.[0-9]{1,30}[eE][-+]?[0-9]{1,2})?")
 
 
@@ -61,13 +63,13 @@ def read_labels(
             written = from_sheet(split_text(text, "."), known, {len(known), instance.agents})
         else:
             written = from_python(read_npy(path) if path else source, known)
-        runs, notes = match(written, _spelled(written), instance)
+        runs, notes = match(written, _spelled(written, known), instance)
         notes += _noise_notes(runs, noise)
         divided, labels = _divide(instance, runs, noise)
     return Labelling(divided, labels, k, (*written.notes, *notes))
 
 
-def _spelled(written: Written) -> list[str]:
+def _spelled(written: Written, names: set[str]) -> list[str]:
     """The labels as text, in which 1, 1.0 and 1.0e+00 are one label."""
     texts, spelling = list(map(as_text, written.labels)), {}
     for text in dict.fromkeys(texts):
@@ -79,7 +81,19 @@ def _spelled(written: Written) -> list[str]:
         number = text.replace("−", "-")
         whole = _WHOLE.fullmatch(number) and Decimal(number) == int(Decimal(number))
         spelling[text] = str(int(Decimal(number))) if whole else text
-    return [spelling[text] for text in texts]
+    labels = [spelling[text] for text in texts]
+    # Among numbers, a word is a slip or a spreadsheet's error, unless it is an agent's name.
+    words = {label for label in spelling.values() if not _NUMBER.fullmatch(label)} - names
+    if (
+        words
+        and 2 * len(odd := [i for i, x in enumerate(labels) if x in words]) < len(labels)
+        and any(map(_NUMBER.fullmatch, spelling.values()))
+    ):
+        raise InputError(
+            f"{written.place(odd[0])}: the label {shown(labels[odd[0]])} is not a number, "
+            "though most labels are"
+        )
+    return labels
 
 
 def _noise_notes(sites: list[list[Run]], noise: Noise | None) -> list[str]:

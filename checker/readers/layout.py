@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from operator import eq
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,7 +62,7 @@ def agents_of_pairs(pairs: int) -> int | None:
 
 def _with_margins(sheet: Sheet, header: bool | None) -> Sheet:
     if _has_header(sheet) if header is None else header:
-        sheet = sheet.with_header()
+        sheet = sheet.with_header(over_names=sheet.cells[0, 0] == "" or sheet.cells[0, -1] != "")
     return sheet.with_names() if _has_names(sheet) else sheet
 
 
@@ -71,6 +72,8 @@ def _has_header(sheet: Sheet) -> bool:
         return False
     if any(map(is_word, top[1:])):
         return True
+    if sheet.lines is None:
+        return False
     # Names that are numbers, on both sides or above a square.
     if top[-1] == "" and list(top[:-1]) == list(left):
         return True
@@ -93,7 +96,9 @@ def _has_names(sheet: Sheet) -> bool:
     if sheet.header and (not sheet.header[0] or list(map(str, left)) == list(sheet.header[1:])):
         return True
     corners = sheet.cells[[0, -1], [-1, -1]]
-    return sheet.width == sheet.height + 1 and not any(map(is_missing, corners))
+    return (
+        bool(sheet.lines) and sheet.width == sheet.height + 1 and not any(map(is_missing, corners))
+    )
 
 
 def _square(sheet: Sheet) -> Layout:
@@ -102,33 +107,36 @@ def _square(sheet: Sheet) -> Layout:
             f"{counted(sheet.height, 'row')} of {counted(sheet.width, 'number')} are "
             f"neither a square table nor a triangular one{_odd_row(sheet)}"
         )
-    rows, columns, square = sheet.names, sheet.header, sheet.cells
-    order = list(range(sheet.width))
-    notes = []
-    matched = rows is not None and columns is not None and sorted(rows) == sorted(columns)
-    if rows and columns and matched and list(rows) != list(columns):
-        position = {name: j for j, name in enumerate(columns)}
-        order = [position[name] for name in rows]
-        square = square[:, order]
-    elif rows and columns and not matched:
-        if sheet.lines is None and integers(rows) == order:  # a data frame's default index
-            rows = columns
+    names, square, order = sheet.names or sheet.header, sheet.cells, list(range(sheet.width))
+    notes, named = [], False
+    if sheet.names and sheet.header:
+        rows, columns = sheet.names, sheet.header
+        if sorted(rows) != sorted(columns):
+            rows, columns = ([loosely(name) for name in side] for side in (rows, columns))
+        default = sheet.lines is None and integers(rows) == order  # a data frame's
+        if sorted(rows) == sorted(columns) and len(set(rows)) == len(rows):
+            position = {name: j for j, name in enumerate(columns)}
+            order, named = [position[name] for name in rows], not default
+            square = square if list(rows) == list(columns) else square[:, order]
+        elif default:
+            names = sheet.header
         else:
+            named = 2 * sum(map(eq, rows, columns)) > len(rows)
             notes.append("The columns are not named as the rows are, and are taken in their order.")
     blank = all(isinstance(cell, str) and cell in BLANK for cell in square.diagonal())
     if blank:
         square = square.copy()
         np.fill_diagonal(square, "0")
-    # Every data frame has the same default names on both sides.
-    named = matched and (sheet.lines is not None or integers(rows or ()) != order)
-    return Layout(
-        sheet,
-        square,
-        lambda i, j: sheet.place(i, order[j]),
-        rows or columns,
-        named or blank,
-        tuple(notes),
-    )
+
+    def place(i: int, j: int) -> str:
+        return sheet.place(i, order[j])
+
+    return Layout(sheet, square, place, names, named or blank, tuple(notes))
+
+
+def loosely(name: object) -> str:
+    """Letters and digits only: R heads the column of Hook of Holland with Hook.of.Holland."""
+    return "".join(filter(str.isalnum, str(name).casefold()))
 
 
 def _odd_row(sheet: Sheet) -> str:
@@ -143,7 +151,9 @@ def _odd_row(sheet: Sheet) -> str:
 def _triangle(sheet: Sheet) -> Layout | None:
     """A triangle whose other half is blank, NA or absent."""
     cells = sheet.cells
-    if not any(is_missing(cells[i, j]) for i, j in ((0, -1), (-1, 0), (-1, -1))):
+    if sheet.width < sheet.height - 1 or not any(
+        is_missing(cells[i, j]) for i, j in ((0, -1), (-1, 0), (-1, -1))
+    ):
         return None
     filled = _filled(cells)
     rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
@@ -184,7 +194,7 @@ def _triangle(sheet: Sheet) -> Layout | None:
         index = int(((i == max(a, b)) & (j == min(a, b))).argmax())
         return sheet.place(int(r[index]), int(c[index]))
 
-    return Layout(sheet, square, place, names, True, tuple(notes))
+    return Layout(sheet, square, place, names, m > 1 or bool(sheet.lines), tuple(notes))
 
 
 def _filled(cells: Cells) -> NDArray[np.bool_]:

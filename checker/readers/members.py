@@ -10,7 +10,7 @@ from checker.errors import InputError
 from checker.instance import Instance
 from checker.readers.cells import integers
 from checker.readers.labelfiles import Written, escaped
-from checker.readers.sheet import counted, numbered, shown
+from checker.readers.sheet import counted, name_of, numbered, shown
 
 _MEMBERS = re.compile(r"(.+):([0-9]{1,16})(?:\.\.([0-9]{1,16}))?")
 
@@ -122,7 +122,7 @@ def _lookup(sites: Sequence[str], given: Sequence[str]) -> Callable[[str], int |
 
 
 def _loosely(name: str) -> str:
-    return unicodedata.normalize("NFC", name.strip())
+    return unicodedata.normalize("NFC", name_of(name))
 
 
 def part_name(site: str, runs: Sequence[Run]) -> str:

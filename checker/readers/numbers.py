@@ -31,6 +31,7 @@ MAX_EXPRESSIONS = 20_000  # different ones, besides decimals and fractions
 SMALLEST_FLOAT = 1e-300
 
 _DECIMAL = re.compile(rf"[-+]?{DECIMAL}")
+_DOUBTFUL = re.compile(r"\([\d.,]+\)|[\d.,]+-[\d.,]*")  # an accountant's negative, or a range
 _FRACTION = re.compile(r"-?[0-9]{1,500}/[1-9][0-9]{0,499}")
 
 
@@ -101,7 +102,7 @@ def _expressions(texts: list[str], place: Place, squares: bool) -> Numbers:
                 values[text] = decimal(text)
             elif _FRACTION.fullmatch(text):
                 values[text] = mpq(text)
-            elif is_expression(text) and not is_date(text):
+            elif is_expression(text) and not (is_date(text) or _DOUBTFUL.fullmatch(text)):
                 expressions.append(text)
             else:
                 raise InputError(_fault(text))
@@ -143,4 +144,6 @@ def _fault(text: str) -> str:
         return "the value is infinite, and must be finite"
     if is_date(text):
         return f"{shown(text)} is a date; a spreadsheet makes one of a fraction such as 1/3"
+    if _DOUBTFUL.fullmatch(text):
+        return f"{shown(text)} is not one plain number; a negative one starts with a minus sign"
     return f"{shown(text)} is not a number"

@@ -14,10 +14,11 @@ from checker.exact.scope import MAX_BITS
 from checker.instance import Instance, Points
 from checker.instance.distances import Floats
 from checker.readers.cells import narrowed
-from checker.readers.columns import choose, has_header
+from checker.readers.columns import choose, described
+from checker.readers.headers import has_header, take_header
 from checker.readers.numbers import Numbers, Place, read_numbers
 from checker.readers.options import ReadOptions
-from checker.readers.sheet import Sheet, counted, listed, numbered, require_distinct, shown
+from checker.readers.sheet import Sheet, counted, name_of, numbered, require_distinct, shown
 from checker.verifier.space import MAX_SITES
 
 MAX_COLUMNS = 10_000
@@ -33,7 +34,7 @@ def points_instance(sheet: Sheet, options: ReadOptions) -> Instance:
     notes = []
     if sheet.header is None and (sheet.lines and has_header(sheet) if header is None else header):
         notes.append(f"{sheet.row(0).capitalize()} is the header.")
-        sheet = sheet.with_header()
+        sheet = take_header(sheet)
     if sheet.height > MAX_SITES:
         raise InputError(f"{sheet.height:,} points are more than the limit of {MAX_SITES:,}")
     _require_plain_rows(sheet)
@@ -50,13 +51,10 @@ def points_instance(sheet: Sheet, options: ReadOptions) -> Instance:
 
     names = sheet.names or numbered(n)
     if choice.names is not None:
-        names = [str(cell) for cell in sheet.cells[:, choice.names]]
+        names = [name_of(cell) for cell in sheet.cells[:, choice.names]]
     require_distinct(names, sheet)
     if sheet.lines or len(chosen) < sheet.width:
-        which = listed([sheet.column(j).removeprefix("column ") for j in chosen])
-        notes.insert(
-            0, f"Read as {counted(n, 'point')} in {counted(len(chosen), 'column')}: {which}."
-        )
+        notes.insert(0, f"Read as {counted(n, 'point')}, from {described(sheet, chosen)}.")
     if options.get("standardize"):
         notes.append("Each column is divided by its standard deviation.")
     return Instance(names, [1] * n, points, notes=(*notes, *choice.notes))
@@ -73,7 +71,7 @@ def _require_plain_rows(sheet: Sheet) -> None:
     last = np.flatnonzero(sheet.cells[:, -1] != "")
     if (
         0 < 2 * len(last) <= sheet.height
-        and not (sheet.header and all(sheet.header))
+        and not (sheet.header and sheet.header[-1])
         and sheet.width > 1
     ):
         raise InputError(f"{sheet.row(int(last[0]))} has more cells than most of the other lines")

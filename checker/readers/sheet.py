@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from checker.errors import InputError
 
-Cells: TypeAlias = NDArray[Any]  # numbers of one NumPy type, or objects: text and Python numbers
+Cells: TypeAlias = NDArray[Any]  # numbers of one NumPy type, or objects: str, float and int
 
 MAX_CELLS = 26_000_000
 
@@ -35,7 +35,7 @@ class Sheet:
     def row(self, i: int) -> str:
         if self.lines is not None:
             return f"line {self.lines[i]}"
-        return f"row {i + 1}"
+        return f"row {i + 1}" + (f" ({shown(self.names[i])})" if self.names else "")
 
     def column(self, j: int) -> str:
         name = f" ({shown(self.header[j])})" if self.header and self.header[j] else ""
@@ -44,16 +44,15 @@ class Sheet:
     def place(self, i: int, j: int) -> str:
         return f"{self.row(i)}, {self.column(j)}"
 
-    def with_header(self) -> "Sheet":
-        """The first row becomes the header. R writes none above the names of the rows."""
-        header = [str(cell) for cell in self.cells[0]]
+    def with_header(self, over_names: bool = True) -> "Sheet":
+        """The first row becomes the header. R writes no heading above the names of the rows."""
+        header = [name_of(cell) for cell in self.cells[0]]
         if self.height == 1:
             raise InputError("there is a header, and no data below it")
-        if header[0] and not header[-1]:
+        if not over_names:
             header = ["", *header[:-1]]
-        return replace(
-            self, cells=self.cells[1:], header=header, lines=self.lines and self.lines[1:]
-        )
+        lines = self.lines and self.lines[1:]
+        return replace(self, cells=self.cells[1:], header=header, lines=lines)
 
     def with_names(self) -> "Sheet":
         """The first column becomes the names of the rows."""
@@ -61,7 +60,7 @@ class Sheet:
             self,
             cells=self.cells[:, 1:],
             header=self.header and self.header[1:],
-            names=[str(cell) for cell in self.cells[:, 0]],
+            names=[name_of(cell) for cell in self.cells[:, 0]],
             first_column=self.first_column + 1,
         )
 
@@ -73,6 +72,11 @@ def require_size(height: int, width: int) -> None:
         )
     if not height * width:
         raise InputError("there is no data")
+
+
+def name_of(cell: object) -> str:
+    """A name is on one line, with single ordinary spaces."""
+    return " ".join(str(cell).split())
 
 
 def numbered(n: int) -> list[str]:

@@ -65,10 +65,7 @@ class _Entries:
         self.layout, self.n = layout, len(layout.square)
         self.lower = np.tri(self.n, k=-1, dtype=bool)
         below, above = layout.square[self.lower], layout.square.T[self.lower]
-        try:
-            self.differing: Indices = np.flatnonzero(below != above)
-        except (TypeError, ValueError, ArithmeticError):  # cells that cannot even be compared
-            self.differing = np.arange(len(below))
+        self.differing: Indices = np.flatnonzero(below != above)
         self.cells = np.concatenate([layout.square.diagonal(), below, above[self.differing]])
         self.kept: Indices = np.arange(self.n, self.n + len(below))
         self.numbers: Numbers = read_numbers(self.cells, layout.sheet, self.place, squares=True)

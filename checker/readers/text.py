@@ -9,13 +9,14 @@ import numpy as np
 
 from checker.errors import InputError
 from checker.readers.cells import is_numeral, is_word
-from checker.readers.sheet import Sheet, require_size, shown
+from checker.readers.sheet import MAX_CELLS, Sheet, require_size, shown
 
 MAX_LINES = 2_000_000
 DELIMITERS = "\t;|,"
 SAMPLE = 40  # the lines that decide the delimiter and the titles
 
 _COMMENT = re.compile(r'\s*"?[#%]+(?: |$)')
+_UNBROKEN = re.compile(r"[^ \t]+")
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -31,6 +32,9 @@ def split_text(text: str, decimal: str | None = None) -> Sheet:
     else:
         delimiter = _delimiter(lines, decimal)
 
+    if delimiter != " " and text.count(delimiter) > MAX_CELLS:
+        raise InputError(f"there are more cells than the limit of {MAX_CELLS:,}")
+
     numbers: list[int] = []
     rows: list[list[str]] = []
     width = 0
@@ -44,7 +48,8 @@ def split_text(text: str, decimal: str | None = None) -> Sheet:
             require_size(len(rows), width)
     require_size(len(rows), width)
 
-    above = _titles(rows[:SAMPLE])
+    counts_rows = len(rows) > 2 and rows[0] == [str(len(rows) - 1)] and is_word(rows[1][0])
+    above = _titles(rows[counts_rows:SAMPLE]) + counts_rows  # PHYLIP starts with that count
     titles = tuple(" ".join(filter(None, row)) for row in rows[:above])
     rows = rows[above:]
     cells = np.empty((len(rows), max(map(len, rows))), dtype=object)
@@ -60,10 +65,9 @@ def _delimiter(lines: list[str], decimal: str | None) -> str:
     """The first delimiter that half of the lines have, outside quotes. A space is the last."""
     filled = (line for line in lines if line.strip() and not _COMMENT.match(line))
     sample = [_QUOTED.sub("''", line) for _, line in zip(range(SAMPLE), filled, strict=False)]
-    for delimiter in DELIMITERS:
-        quoted_commas = any('"' in line for line in lines[:SAMPLE])
-        if delimiter == decimal and not quoted_commas:
-            continue
+    # A decimal comma can be the delimiter too only where the numbers are in quotes.
+    quoted = any('"' in line for line in lines[:SAMPLE])
+    for delimiter in DELIMITERS if quoted or decimal != "," else DELIMITERS.replace(",", ""):
         having = sum(delimiter in line.strip() for line in sample)
         if having and 2 * having >= len(sample):
             return delimiter
@@ -75,17 +79,17 @@ def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]
     for number, line in remaining:
         if _COMMENT.match(line):
             continue
-        if delimiter == " ":
-            line = line.replace("\t", " ").strip()
         if '"' in line:
-            row = _quoted(line, (more for _, more in remaining), delimiter, number)
+            spaced = line.replace("\t", " ").strip() if delimiter == " " else line
+            row = _quoted(spaced, (more for _, more in remaining), delimiter, number)
+        elif delimiter == " ":
+            # A space that does not break is part of its cell.
+            row = line.split(None, MAX_CELLS) if line.isascii() else _UNBROKEN.findall(line)
         else:
-            row = line.split(None if delimiter == " " and line.isascii() else delimiter)
-        if not line.isascii() or (delimiter != " " and " " in line) or '"' in line:
-            row = [cell.strip() for cell in row if cell or delimiter != " " or '"' in line]
-        elif delimiter != "\t" and "\t" in line:
-            row = [cell.strip() for cell in row]
-        yield number, row
+            row = line.split(delimiter)
+        # Most large files have nothing to strip, and looking is far quicker than stripping.
+        tidy = line.isascii() and not any(c in line for c in ' \t"' if c != delimiter)
+        yield number, row if tidy else [cell.strip() for cell in row]
 
 
 def _quoted(line: str, more: Iterator[str], delimiter: str, number: int) -> list[str]:
