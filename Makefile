@@ -1,0 +1,69 @@
+# Each target sets up what it needs, in .venv, at the versions in constraints.txt.
+
+PYTHON ?= python3
+OUT ?= proofs/certificates
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: certify test lint types rederive wheel report study ci mutants fuzz benchmarks pins clean
+
+certify: .venv/plain  ## derive, verify and write every bundled certificate
+	$(BIN)/corecheck certify --out $(OUT)
+
+test: .venv/dev
+	$(BIN)/pytest -n auto
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+
+types: .venv/dev
+	$(BIN)/mypy
+
+rederive:  ## fail unless fresh certificates verify alone and equal the committed ones
+	rm -rf build/certificates build/verifier
+	$(MAKE) certify OUT=build/certificates
+	cp -R checker/verifier build/verifier
+	$(PYTHON) -I -S build/verifier build/certificates/*.json > build/verified.txt
+	diff -r proofs/certificates build/certificates
+
+wheel: .venv/dev  ## install from a wheel and from git, and certify away from the checkout
+	bash .ci/check-install $(BIN)/python
+
+report: .venv/report
+	$(BIN)/corecheck report proofs/certificates/*.json -o build/report
+
+study: .venv/all  ## recompute the study of Saha and Gosswami
+	$(BIN)/python -m checker.methods.study
+
+ci: lint types test rederive report wheel
+
+mutants: .venv/dev  ## mutation testing of the verifier
+	$(BIN)/python -m tests.verifier.mutation
+
+fuzz: .venv/dev
+	CORECHECK_FUZZ=100000 $(BIN)/pytest -n auto tests/verifier/test_fuzz.py
+
+benchmarks: .venv/benchmarks
+	for job in $(filter-out harness %peers,$(basename $(notdir $(wildcard benchmarks/*.py)))); do \
+		$(BIN)/python -m benchmarks.$$job || exit; done
+
+pins:  ## move every pin to the newest release
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/pip install --quiet -e ".[dev,benchmarks]"
+	build/pins/bin/pip freeze --exclude-editable > constraints.txt
+
+clean:
+	rm -rf .venv build mutants
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/plain: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e .
+	touch $@
+
+.venv/report .venv/all .venv/dev .venv/benchmarks: .venv/%: .venv/plain
+	$(INSTALL) -e ".[$*]"
+	touch $@
