@@ -1,0 +1,1 @@
+"""The triangle inequality, checked exactly; the threshold graph; and the repair of a table."""

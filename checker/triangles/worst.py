@@ -1,0 +1,155 @@
+"""The worst violations, by excess and by ratio. The grid bounds each pair; exact values rank it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from operator import index
+from typing import Any
+
+import gmpy2
+import numpy as np
+from gmpy2 import mpq
+from numpy.typing import NDArray
+
+from checker.budget import Budget
+from checker.exact import INFINITY, Algebraic, Factor, Number, Real, to_float
+from checker.exact.numbers import from_root
+from checker.exact.roots import Root
+from checker.instance import Instance
+from checker.instance.distances import Indices
+from checker.triangles.routes import Routes, added
+
+
+@dataclass(frozen=True)
+class Violation:
+    """The `direct` distance between `ends` exceeds the two `steps` of its best route, by `via`."""
+
+    ends: tuple[str, str]
+    via: str
+    direct: Real
+    steps: tuple[Real, Real]
+
+    @cached_property
+    def excess(self) -> Real:
+        return _excess_and_ratio(self.direct, self.steps)[0]
+
+    @cached_property
+    def ratio(self) -> Real:
+        return _excess_and_ratio(self.direct, self.steps)[1]
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "ends": list(self.ends),
+            "via": self.via,
+            "direct": self.direct.to_json(),
+            "steps": [step.to_json() for step in self.steps],
+            "excess": self.excess.to_json(),
+            "ratio": self.ratio.to_json(),
+        }
+
+
+Ranking = tuple[Violation, ...]
+
+
+def worst_violations(
+    instance: Instance, routes: Routes, top: int, budget: Budget
+) -> tuple[Ranking, Ranking]:
+    """The `top` worst pairs by excess, and by ratio."""
+    grid = routes.grid
+    pairs = np.flatnonzero(routes.counts)
+    direct, route = grid.digits[0].take(pairs), routes.shortest.take(pairs)
+    excess = direct - route + grid.blur  # at most, in the grid's unit
+    with np.errstate(divide="ignore"):
+        surplus = excess / np.maximum(route - grid.blur, 0).astype(float) * (1 + 2.0**-48)
+
+    @cache
+    def violation(place: int) -> Violation:
+        budget.check()
+        return _violation(instance, routes, *divmod(int(pairs[place]), len(grid)))
+
+    def unlike(places: Indices) -> Indices:
+        """Where one digit is exact, it shows which pairs are alike, and `top` of each will do."""
+        if grid.slack or len(grid.digits) > 1:
+            return places
+        order = places[np.lexsort((route[places], direct[places]))]
+        repeat = np.zeros(len(order), bool)
+        repeat[top:] = True
+        for key in (direct[order], route[order]):
+            repeat[top:] &= key[top:] == key[:-top]
+        return np.sort(order[~repeat])
+
+    def ranking(
+        bounds: NDArray[Any], score: Callable[[Violation], Any], as_bound: Callable[[Any], float]
+    ) -> Ranking:
+        found: list[Violation] = []
+        waiting, batch = np.arange(len(bounds)), top
+        while len(waiting):
+            chosen = _largest(bounds[waiting], batch)
+            found += map(violation, waiting[chosen].tolist())
+            found = sorted(found, key=score, reverse=True)[:top]
+            rivals = bounds[waiting] > as_bound(score(found[-1]))
+            rivals[chosen] = False
+            waiting, batch = unlike(waiting[rivals]), 2 * batch
+        return tuple(found)
+
+    return (
+        ranking(excess, lambda v: v.excess.value, lambda x: index(math.floor(x / grid.unit))),
+        ranking(surplus, lambda v: v.ratio.value, _surplus_at_least),
+    )
+
+
+def _surplus_at_least(ratio: Factor) -> float:
+    return ratio if isinstance(ratio, float) else to_float(ratio - 1) * (1 - 2.0**-48) - 1e-300
+
+
+def _largest(bounds: NDArray[Any], count: int) -> Indices:
+    """The places of the largest, in order; the earlier of equals first."""
+    place = max(0, len(bounds) - count)
+    cutoff = np.partition(bounds, place)[place]
+    chosen = np.concatenate([np.flatnonzero(bounds > cutoff), np.flatnonzero(bounds == cutoff)])
+    return np.sort(chosen[:count])
+
+
+def _violation(instance: Instance, routes: Routes, i: int, j: int) -> Violation:
+    """The pair with its shortest two-step route."""
+    grid, distances, names = routes.grid, instance.distances, instance.names
+    sums = added(grid.digits[:, i], grid.digits[:, j])
+    middles = np.flatnonzero(sums[0] <= int(sums[0].min()) + grid.blur)
+    if not grid.slack:
+        for digit in sums[1:]:
+            middles = middles[digit[middles] == digit[middles].min()]
+        middles = middles[:1]
+    elif distances.faithful and len(middles) > 1:
+        first, second = distances.estimates(np.array([i, j]), middles)
+        middles = middles[np.sort(np.unique(first + 1j * second, return_index=True)[1])]
+
+    def side(a: int, b: int) -> Real:
+        return Real(distances.exact(a, b), distances.squared)
+
+    rivals = [
+        Violation((names[i], names[j]), names[k], side(i, j), (side(i, k), side(k, j)))
+        for k in middles.tolist()
+    ]
+    return max(rivals, key=_excess_of)
+
+
+def _excess_of(violation: Violation) -> Any:
+    return violation.excess.value
+
+
+@lru_cache(4096)
+def _excess_and_ratio(direct: Real, steps: tuple[Real, Real]) -> tuple[Real, Real]:
+    length, route = _plain(direct), _plain(steps[0]) + _plain(steps[1])
+    return Real(length - route), Real(INFINITY if route == 0 else length / route)
+
+
+def _plain(distance: Real) -> Number:
+    """The distance itself. A table that is held as squares has rational squares."""
+    value = distance.value
+    if not distance.squared or isinstance(value, Algebraic):
+        return value
+    top, bottom = value.as_integer_ratio()
+    if gmpy2.is_square(top) and gmpy2.is_square(bottom):
+        return mpq(gmpy2.isqrt(top), gmpy2.isqrt(bottom))
+    return from_root(Root((-int(top), 0, int(bottom)), 1))

@@ -1,0 +1,126 @@
+"""Write a repaired table, or an adjacency matrix, so that it reads back exactly."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import gmpy2
+import numpy as np
+from flint import fmpq_poly
+from gmpy2 import mpq, mpz
+
+from checker.errors import InputError, located
+from checker.exact import Algebraic, Number, Scope
+from checker.exact.numbers import common_field, element, in_field
+from checker.exact.scope import MAX_DIGITS
+from checker.exact.spelling import expression, fractions
+from checker.files import MAX_FILE_BYTES, write_whole
+from checker.instance import Instance
+from checker.readers.labelfiles import escaped
+from checker.readers.sheet import require_size
+from checker.triangles.count import is_euclidean
+from checker.triangles.repair import Repair
+from checker.triangles.threshold import Graph
+from checker.verifier.arithmetic import spell
+from checker.verifier.geometry import MAX_SYMBOLIC_SITES
+
+DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
+
+
+def require_repairable(instance: Instance, path: Path) -> None:
+    """Refuse before any work, if the file could not hold the repaired instance."""
+    n, suffix = len(instance.names), path.suffix.lower()
+    if is_euclidean(instance):
+        raise InputError("points obey the triangle inequality, so there is no table to repair")
+    with located(path):
+        require_size(n + 1, n + 1)
+        if suffix not in (*DELIMITERS, ".toml"):
+            raise InputError("an exact table is written as .csv, .tsv, .txt or .toml")
+        if suffix == ".toml" and n > MAX_SYMBOLIC_SITES:
+            raise InputError(f"an instance file holds at most {MAX_SYMBOLIC_SITES} sites; use .csv")
+        if suffix != ".toml" and (max(instance.weights) > 1 or any(instance.slopes)):
+            raise InputError("a plain table would lose the sites' weights; use .toml")
+
+
+def write_repair(path: Path, repair: Repair) -> None:
+    code_of: dict[Number, int] = {}
+    codes = repair.codes.copy()
+    if repair.changes:
+        rows, columns = np.array(list(repair.changes)).T
+        new = [code_of.setdefault(x, len(code_of)) for x in repair.changes.values()]
+        codes[rows, columns] = codes[columns, rows] = np.array(new) + len(repair.values)
+    values, used = [*repair.values, *code_of], np.flatnonzero(np.bincount(codes.ravel()))
+    words = np.empty(len(values), object)
+    with located(f"{path}: the repaired table could not be read back"):
+        words[used] = _spelled([values[code] for code in used.tolist()], repair.squared)
+        cells = words[codes].tolist()
+        if path.suffix.lower() == ".toml":
+            text = _instance_file(repair.instance, cells)
+        else:
+            text = _table(repair.instance.names, cells, DELIMITERS[path.suffix.lower()])
+        if len(text) > MAX_FILE_BYTES:
+            raise InputError(f"it is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+    write_whole(path, text)
+
+
+def write_graph(path: Path, names: Sequence[str], graph: Graph) -> None:
+    rows = (np.where(row, "1", "0").tolist() for row in graph.adjacency)
+    write_whole(path, _table(names, rows, DELIMITERS.get(path.suffix.lower(), ",")))
+
+
+def plain(number: mpq) -> str:
+    """A decimal if it has one, and otherwise a fraction."""
+    odd, twos = gmpy2.remove(number.denominator, 2)
+    rest, fives = gmpy2.remove(odd, 5)
+    places = max(twos, fives)
+    if rest != 1 or not 0 < places < MAX_DIGITS // 2:
+        return str(number)
+    digits = str(number.numerator * mpz(10) ** places // number.denominator).zfill(places + 1)
+    return f"{digits[:-places]}.{digits[-places:]}"
+
+
+def _spelled(values: Sequence[Number], squared: bool) -> list[str]:
+    if squared:
+        return [expression(x, squared=True) for x in values]
+    words = [plain(x) if isinstance(x, mpq) else "" for x in values]
+    if field := common_field(values):
+        # All in powers of one root, since different roots could need too large a field together.
+        theta = expression(element(field, fmpq_poly([0, 1])))
+        for place, x in enumerate(values):
+            if isinstance(x, Algebraic):
+                polynomial = in_field(x, field)
+                radical = not any(field.generator.coefficients[1:-1])
+                word = expression(element(field, polynomial)) if radical else ""
+                words[place] = word or spell(fractions(polynomial), f"({theta})")
+    scope = Scope()
+    for word in words:
+        if field or len(word) > MAX_DIGITS:
+            scope.evaluate(word)  # meets the reader's limits now
+    return words
+
+
+def _table(names: Sequence[str], rows: Iterable[list[str]], delimiter: str) -> str:
+    quoted = ['"' + escaped(name).replace('"', '""') + '"' for name in names]
+    lines = [delimiter.join(['""', *quoted])]
+    for name, row in zip(quoted, rows, strict=True):
+        line = delimiter.join(row)
+        if " " in line:
+            line = delimiter.join(f'"{cell}"' if " " in cell else cell for cell in row)
+        lines.append(name + delimiter + line)
+    return "\n".join(lines) + "\n"
+
+
+def _instance_file(instance: Instance, rows: list[list[str]]) -> str:
+    def string(text: object) -> str:
+        return json.dumps(text, ensure_ascii=False)  # which is TOML too
+
+    lines = [f"title = {string(f'Shortest paths: {instance.title}')}"] if instance.title else []
+    lines += [f"{key} = {x}" for key, x in (("k", instance.k), ("q_from", instance.q_from)) if x]
+    lines += ["", "[sites]"]
+    for site, (name, weight) in enumerate(zip(instance.names, instance.weights, strict=True)):
+        slope = instance.slopes[site] if instance.slopes else 0
+        size = f'"{slope}*q{weight - slope * (instance.q_from or 0):+}"' if slope else weight
+        lines.append(f"{string(name)} = {size}")
+    lines += ["", "[distances]"]
+    lines += [f"{string(x)} = {string(row)}" for x, row in zip(instance.names, rows, strict=True)]
+    return "\n".join(lines).lstrip() + "\n"
