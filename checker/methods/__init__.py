@@ -1,0 +1,1 @@
+"""Clustering methods, their comparison and pictures, and the study of Saha and Gosswami."""
