@@ -1,0 +1,63 @@
+"""corecheck search -k K --agents N -o FILE.toml"""
+
+import argparse
+from pathlib import Path
+
+from checker.cli.common import add_time_limit, answer, progress
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-k", type=int, help="the number of clusters")
+    add("--agents", type=int, metavar="N", help="the number of agents")
+    add("--dimension", type=int, metavar="D", help="look among points (default: in any metric)")
+    add("--seed", type=int, default=0, metavar="S", help="the random seed (default: 0)")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FILE.toml",
+        help="the instance; FILE.json is its certificate, and FILE.search.json resumes the search",
+    )
+    add("--from", dest="start", type=Path, metavar="FILE", help="start from this instance file")
+    add(
+        "--shapes",
+        type=int,
+        metavar="N",
+        help="try this many shapes: a seed then gives the same result on any number of workers",
+    )
+    add_time_limit(parser)
+    add("--workers", type=int, metavar="N", help="shapes to try at once (default: every core)")
+    add("--scheduler", metavar="ADDRESS", help="run on the Dask cluster of this scheduler")
+    parser.epilog = "Without --shapes or --time-limit, the search runs for 60 seconds."
+
+
+def run(arguments: argparse.Namespace) -> int:
+    # Numba and SciPy are slow to import, and --help needs neither.
+    from checker.search.api import search
+
+    found = search(
+        arguments.output,
+        arguments.k,
+        arguments.agents,
+        dimension=arguments.dimension,
+        seed=arguments.seed,
+        start_from=arguments.start,
+        shapes=arguments.shapes,
+        time_limit=arguments.time_limit,
+        workers=arguments.workers,
+        scheduler=arguments.scheduler,
+        progress=progress,
+    )
+    tried = f"Tried {found.shapes:,} shapes for {found.size}."
+    if found.instance:
+        lines = [
+            f"Core value: {found.alpha}",
+            f"Instance: {found.instance}",
+            f"Verified certificate: {found.certificate}",
+        ]
+    else:
+        lines = ["Found nothing above 1, and wrote no instance. That does not prove there is none."]
+    answer(arguments, found.to_json(), "\n".join([tried, *lines]))
+    return 0

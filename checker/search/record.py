@@ -1,0 +1,65 @@
+"""A record: the text of an instance file, its exact value, and a verified certificate."""
+
+import tempfile
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from checker.certificate import Writer
+from checker.errors import InputError
+from checker.exact import Alpha
+from checker.instance import Instance, read_instance
+from checker.search.drafts import drafts
+from checker.search.walk import MARGIN, Layout
+from checker.solve import solve
+from checker.verifier import verify_text
+
+
+@dataclass(frozen=True)
+class Record:
+    text: str
+    instance: Instance
+    alpha: Alpha
+    certificate: str
+
+    @property
+    def value(self) -> Fraction:
+        """To 40 digits, which ranks two records without joining their number fields."""
+        return Fraction(self.alpha.at_least.enclosure(40)[0])
+
+
+def certify(text: str) -> Record:
+    """Everything is derived from the text, so the certificate is about the file that is saved."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "instance.toml")
+        path.write_text(text, encoding="utf-8")
+        instance = read_instance(path)
+    k = instance.k or 1
+    result = solve(instance, k)
+    if result.status != "exact":  # the solver answers Ctrl-C with bounds
+        raise KeyboardInterrupt
+    certificate = result.certificate_in(Writer(instance, k), pseudometric=True).text()
+    verify_text(certificate)
+    return Record(text, instance, result.alpha, certificate)
+
+
+def improve(record: Record | None, layout: Layout, k: int) -> Record | None:
+    """The layout as a record, if it has a higher value or is a plainer way to the same one."""
+    old = record.value if record else Fraction(1)
+    if layout.value < old - MARGIN:
+        return None
+    *algebraic, rounded = drafts(layout, k)
+    if record and layout.value <= old + MARGIN:
+        sites = len(layout.distances) + 1 + k - layout.shape.k
+        if sites >= len(record.instance.names):
+            if record.instance.constants:
+                return None
+            rounded = ""
+    for text in algebraic:
+        try:
+            found = certify(text)
+        except InputError:  # two circles do not meet, or the number field is past a limit
+            continue
+        if found.value >= old and found.value >= layout.value - MARGIN:
+            return found
+    return found if rounded and (found := certify(rounded)).value > old else None

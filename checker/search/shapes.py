@@ -1,0 +1,109 @@
+"""Shapes: the sites and their weights, before any distance is chosen.
+
+Every shape has one more agent, far from everyone. Whoever shares its cluster gains in any
+coalition, so a clustering is k − 1 clusters of the near sites and a remainder that is *left out*.
+A set of sites is a bit mask.
+"""
+
+from dataclasses import dataclass, replace
+from random import Random
+
+# The tables of `game` have a row for each set of sites.
+MAX_SITES = 14
+# Longer cycles need too many sites. A larger k is reached by padding.
+MAX_CLUSTERS = 5
+
+
+@dataclass(frozen=True)
+class Shape:
+    k: int
+    quota: int
+    weights: tuple[int, ...]
+    # Coalitions of which each must block the one before it, and the first the last.
+    cycle: tuple[int, ...] = ()
+
+
+def members(sites: int) -> list[int]:
+    return [site for site in range(sites.bit_length()) if sites >> site & 1]
+
+
+def cores(k: int, agents: int) -> list[tuple[int, int]]:
+    """The (clusters, agents) that padding, a cluster and a quota at a time, brings to this size."""
+    quota = -(-agents // k)
+    return [
+        (clusters, size)
+        for clusters in range(min(k, 3), min(k, MAX_CLUSTERS) + 1)
+        if (size := agents - (k - clusters) * quota) > max(3, (clusters - 1) * quota)
+    ]
+
+
+def draw(k: int, agents: int, random: Random) -> Shape:
+    """A shape for a size that has `cores`: mostly an odd cycle, with a few of its sites split."""
+    sizes, quota = cores(k, agents), -(-agents // k)
+    while True:
+        clusters, size = random.choices(sizes, [4.0**-clusters for clusters, _ in sizes])[0]
+        shape = _draw(clusters, size, quota, random)
+        if len(shape.weights) <= most_sites(clusters):
+            return shape
+
+
+def _draw(k: int, agents: int, quota: int, random: Random) -> Shape:
+    if 2 * (agents - 1) >= (2 * k - 1) * quota and random.random() < 0.9:
+        shape = odd_cycle(k, agents, quota, random)
+        sites = len(shape.weights) + random.choice([0, 0, 0, 1, 1, 2])
+    else:
+        groups = min(k + 1, agents - 1)
+        shape = Shape(k, quota, tuple((agents - 1 + i) // groups for i in range(groups)))
+        sites = 2 * k + random.randint(0, 2)
+    while max(shape.weights) >= quota or len(shape.weights) < min(sites, most_sites(k), agents - 1):
+        (site,) = random.choices(range(len(shape.weights)), [w - 1 for w in shape.weights])
+        shape = split(shape, site, random)
+    return shape
+
+
+def most_sites(k: int) -> int:
+    """Beyond this, a shape costs more than several smaller ones, and is rarely better."""
+    return min(max(2 * k + 4, 10), MAX_SITES)
+
+
+def odd_cycle(k: int, agents: int, quota: int, random: Random) -> Shape:
+    """A cycle of 2k − 1 coalitions of exactly the quota.
+
+    Neighbours share a site, and a coalition may have a site of its own. Only k − 1 of them can be
+    clusters at once.
+    """
+    length = 2 * k - 1
+    own = _own_weights(2 * (agents - 1) - length * quota, length, random)
+    # This solves shared[i] + own[i] + shared[i + 1] = quota all round the cycle.
+    shared = [
+        (quota - sum((-1) ** step * own[(i + step) % length] for step in range(length))) // 2
+        for i in range(length)
+    ]
+    weights, cycle = list(shared), []
+    for i in range(length):
+        coalition = 1 << i | 1 << (i + 1) % length
+        if own[i]:
+            coalition |= 1 << len(weights)
+            weights.append(own[i])
+        cycle.append(coalition)
+    return Shape(k, quota, tuple(weights), tuple(cycle))
+
+
+def _own_weights(total: int, length: int, random: Random) -> list[int]:
+    """Share out the total, on every scale: the best shapes mix heavy sites with light ones."""
+    own = [0] * length
+    first, *others = random.sample(range(length), random.randint(1, length))
+    largest = round(max(total, 1) ** random.random())
+    for place in others:
+        own[place] = min(random.randint(1, largest), total - sum(own))
+    own[first] = total - sum(own)
+    return own
+
+
+def split(shape: Shape, site: int, random: Random) -> Shape:
+    """Move some agents of a site to a new last site, which is in the same coalitions."""
+    weights = list(shape.weights)
+    moved = round((weights[site] / 2) ** random.random())
+    weights[site] -= moved
+    cycle = tuple(sites | (sites >> site & 1) << len(weights) for sites in shape.cycle)
+    return replace(shape, weights=(*weights, moved), cycle=cycle)
