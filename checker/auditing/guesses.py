@@ -13,15 +13,34 @@ from checker.instance.distances import Indices
 
 Gains = NDArray[np.float32]
 
+SAMPLE = 1000  # sites
+LEAST_SAMPLED_QUOTA = 30
 CENTRES = 64  # sites around which a ball is measured
 BALLS = 3  # of those, the ones whose every pair is measured
 # A pool holds this many quotas. Below 2, a matching bound usually settles it at once.
 POOL = 1.5
+LARGEST_POOL = 16_000  # sites, whose gains take a gigabyte
 EFFORT = 20  # steps of clique search before a guess is given up
 LARGEST = 1e37  # stands for any larger gain, infinity included
 
 
-def best_ball(problem: Problem, budget: Budget) -> Indices:
+def first_guess(problem: Problem, budget: Budget) -> Indices:
+    """Sites that reach the quota. Among very many, a sample shows where to look."""
+    stride = min(len(problem.weights) // SAMPLE, problem.quota // LEAST_SAMPLED_QUOTA)
+    if stride < 4:
+        return _best_ball(problem, budget)
+    sample = problem.sample(stride)
+    start = _best_ball(sample, budget)
+    members = stride * [start, *climb(sample, start, 0, budget)][-1]
+    sites = np.arange(len(problem.weights))
+    gains = _gains(problem, members, sites, budget, _cap(problem, members))
+    # Not the worst gain: a sample has few extreme members, and would let in strays on every side.
+    with np.errstate(divide="ignore", over="ignore"):
+        strain = np.square(1 / gains).sum(axis=0)
+    return _first(problem, np.argsort(strain), problem.quota)
+
+
+def _best_ball(problem: Problem, budget: Budget) -> Indices:
     """The best of the coalitions in which a site takes those that suit it best."""
     sites = np.arange(len(problem.weights))
     rows = _gains(problem, sites[:: 1 + len(sites) // CENTRES], sites, budget)
@@ -37,10 +56,12 @@ def climb(problem: Problem, members: Indices, beat: float, budget: Budget) -> It
     beat = min(beat, LARGEST)
     while True:
         cap = _cap(problem, members)
-        pool = _pool(problem, members, beat, cap, budget)
-        gains = _gains(problem, pool, pool, budget, cap)
+        ranking = _ranking(problem, members, beat, cap, budget)
+        pool = _first(problem, ranking, POOL * problem.quota + 4)[::-1]  # colouring wants it so
+        if len(pool) > LARGEST_POOL:
+            return
         start = beat
-        for clique, factor in _bisect(problem, pool, gains, beat, budget):
+        for clique, factor in _bisect(problem, pool, cap, beat, budget):
             members, beat = pool[clique], factor
             yield members
         if beat == start:
@@ -55,8 +76,13 @@ def _cap(problem: Problem, members: Indices) -> float:
 def _gains(
     problem: Problem, rows: Indices, columns: Indices, budget: Budget, cap: float = np.inf
 ) -> Gains:
-    """The most that a coalition can gain if it holds both sites of a pair."""
-    losses = np.minimum(problem.loss_estimates, cap)
+    """The most that a coalition can gain if it holds both sites of a pair.
+
+    With a cap, that is for the FJR coalitions in which the least old loss is the cap.
+    """
+    losses = problem.loss_estimates
+    if cap < np.inf:
+        losses = np.where(losses < cap, 0, cap)
     gains = np.empty((len(rows), len(columns)), np.float32)
     for part in problem.distances.blocks(np.arange(len(rows)), len(problem.weights)):
         budget.check()
@@ -72,24 +98,24 @@ def _first(problem: Problem, order: Indices, agents: float) -> Indices:
     return order[: np.searchsorted(problem.weight_array[order].cumsum(), agents) + 1]
 
 
-def _pool(problem: Problem, members: Indices, beat: float, cap: float, budget: Budget) -> Indices:
-    """The sites that conflict with the fewest members, the most promising last."""
+def _ranking(
+    problem: Problem, members: Indices, beat: float, cap: float, budget: Budget
+) -> Indices:
+    """All sites, from those that conflict with the fewest members, and the least badly."""
     sites = np.arange(len(problem.weights))
     conflicts, worst = np.zeros(len(sites)), np.full(len(sites), np.inf)
     for rows in problem.distances.blocks(members, len(sites)):
         gains = _gains(problem, rows, sites, budget, cap)
         conflicts += (gains <= beat).sum(axis=0, dtype=np.int32)
         worst = np.minimum(worst, gains.min(axis=0))
-    order = np.lexsort((-worst, conflicts))
-    if problem.notion == "fjr":
-        order = order[problem.loss_estimates[order] >= cap]
-    return _first(problem, order, POOL * problem.quota + 4)[::-1]
+    return np.lexsort((-worst, conflicts))
 
 
 def _bisect(
-    problem: Problem, pool: Indices, gains: Gains, beat: float, budget: Budget
+    problem: Problem, pool: Indices, cap: float, beat: float, budget: Budget
 ) -> Iterator[tuple[Indices, float]]:
     """Ever better coalitions inside the pool, as places in it, with their gains."""
+    gains = _gains(problem, pool, pool, budget, cap)
     weights = problem.weight_array[pool].tolist()
 
     def above(threshold: float) -> tuple[Indices, float] | None:

@@ -53,6 +53,13 @@ class Problem:
     def by_loss(self) -> list[int]:
         return sorted(range(len(self.losses)), key=self.losses.__getitem__)
 
+    def sample(self, stride: int) -> "Problem":
+        """Every stride-th site, with its loss in the whole and the quota in proportion."""
+        weights = self.weights[::stride]
+        quota = -(-self.quota * sum(weights) // sum(self.weights))
+        distances = self.distances.subset(range(0, len(self.weights), stride))
+        return Problem(distances, weights, self.losses[::stride], quota, self.notion)
+
     def coalition(self, sites: Sequence[int]) -> Coalition:
         """Enough of these sites to reach the quota, with their exact gain."""
         members, spare = [], sum(self.weights[site] for site in sites) - self.quota

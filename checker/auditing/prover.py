@@ -25,6 +25,7 @@ from checker.instance.distances import Indices
 
 # With its layout, a longer proof would be past the verifier's limit; it also bounds the memory.
 MAX_PROOF_CHARACTERS = 300_000_000
+SLOW_CLIMB = 1000  # members
 
 
 @dataclass
@@ -59,15 +60,21 @@ class Prover:
         self._blocking: list[int] | None = None
         self._written = 0
 
-    def try_near(self, sites: Indices) -> None:
-        """Raise α as far as a local search from these sites can."""
+    def start_from(self, sites: Indices) -> None:
+        """Raise α to the gain of these sites, and then as far as a local search can."""
+        self._offer(sites.tolist())
         best = None
-        try:
-            for better in climb(self._problem, sites, to_float(self._alpha), self._budget):
-                best = better
-        finally:  # so that the time limit loses nothing
-            if best is not None:
-                self._offer(best.tolist())
+        for best in climb(self._problem, sites, to_float(self._alpha), self._budget):
+            if len(best) > SLOW_CLIMB:  # so that stopping loses nothing
+                self._found(self._problem.coalition(best.tolist()))
+        if best is not None:
+            self._offer(best.tolist())
+
+    def prepare(self) -> list[int]:
+        """The blocking graph, which is built once for each α."""
+        if self._blocking is None:
+            self._blocking = self._problem.blocking_graph(self._alpha, self._budget)
+        return self._blocking
 
     def prove(self) -> UpperBound:
         losses = self._problem.losses
@@ -96,9 +103,7 @@ class Prover:
             settled, candidates = search.settled()
             steps += settled
             alpha = self._alpha
-            self.try_near(np.array(answer.members))
-            if self._alpha == alpha:
-                self._offer(list(answer.members))
+            self.start_from(np.array(answer.members))
             if self._alpha == alpha:
                 return candidates
 
@@ -118,16 +123,15 @@ class Prover:
             self._alpha, self._blocking = coalition.gain, None
 
     def _graph(self, candidates: int, cap: Number | None) -> list[int]:
-        if self._blocking is None:
-            self._blocking = self._problem.blocking_graph(self._alpha, self._budget)
+        blocking = self.prepare()
         if cap is None:
-            return self._blocking
+            return blocking
         sites = members(candidates)
         rows = np.array(sites, np.intp)
         balls = self._problem.distances.within(cap / self._alpha, rows, self._budget)
-        graph = [0] * len(self._blocking)
+        graph = [0] * len(blocking)
         for site, ball in zip(sites, balls, strict=True):
-            graph[site] = self._blocking[site] & ball
+            graph[site] = blocking[site] & ball
         return graph
 
     def _middle(self, candidates: int, cap: Number | None) -> int:

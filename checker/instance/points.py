@@ -45,6 +45,7 @@ class Points(Distances):
         norms, ones = (left * right).sum(axis=1), np.ones(len(rows))
         self._left = np.column_stack([-2 * left, norms, ones])
         self._right = np.column_stack([right, ones, norms])
+        self._everyone = np.arange(len(rows))
 
     @staticmethod
     def of(columns: Iterable[Sequence[mpq]], standardize: bool = False) -> "Points":
@@ -68,20 +69,20 @@ class Points(Distances):
 
     def estimates(self, rows: Indices | None = None, columns: Indices | None = None) -> Floats:
         if len(self) > LARGEST_KEPT_TABLE:
-            everyone = np.arange(len(self))
-            return self._compute(*(everyone if x is None else x for x in (rows, columns)))
+            return self._compute(*(self._everyone if x is None else x for x in (rows, columns)))
         block = self._table if rows is None else self._table[rows]
         return block if columns is None else block.take(columns, axis=1)
 
     @cached_property
     def _table(self) -> Floats:
-        everyone, table = np.arange(len(self)), np.empty((len(self), len(self)))
-        for rows in self.blocks(everyone, len(self)):
-            table[rows] = self._compute(rows, everyone)
+        table = np.empty((len(self), len(self)))
+        for rows in self.blocks(self._everyone, len(self)):
+            table[rows] = self._compute(rows, self._everyone)
         return table
 
     def _compute(self, rows: Indices, columns: Indices) -> Floats:
-        block: Floats = self._left[rows] @ self._right.take(columns, axis=0).T
+        right = self._right if columns is self._everyone else self._right.take(columns, axis=0)
+        block: Floats = self._left[rows] @ right.T
         if self.faithful:
             return np.divide(block, float(self._largest_key), out=block)
         # Every norm is at most 1, each position is right to 4 roundings, and the sums add 2d

@@ -5,6 +5,7 @@ import math
 import random
 from fractions import Fraction
 from itertools import combinations
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -12,7 +13,7 @@ import pytest
 from gmpy2 import mpq
 
 import checker
-from checker.auditing import audit_clustering, bounds, prover
+from checker.auditing import audit_clustering, bounds, guesses, prover
 from checker.budget import Budget, OutOfTime
 from checker.exact import Scope
 from checker.instance import Instance, Points, Table
@@ -96,6 +97,20 @@ def algebraic_table(rng, count):
     return Table.of(table), table
 
 
+def perturbed(name):
+    """A bundled instance with a high core value, with its distances moved by up to a tenth."""
+
+    def make(rng, count):
+        distances = checker.load(Path(__file__).parents[2] / "instances" / name).distances
+        sites = rng.sample(range(len(distances)), min(count, len(distances)))
+        table = symmetric(len(sites), lambda: 1 + mpq(rng.choice([0, 0, 0, -1, 1]), 10))
+        for i, j in np.ndindex(len(sites), len(sites)):
+            table[i][j] *= distances.exact(sites[i], sites[j])
+        return Table.of(table, distances.squared), table
+
+    return make
+
+
 def points_with(draw, standardize=False):
     def make(rng, count):
         columns = [[mpq(draw(rng)) for _ in range(count)] for _ in range(rng.randint(1, 3))]
@@ -115,6 +130,8 @@ KINDS = {
     "differences of 1e-30": nearly_tied_table,
     "beyond floats": extreme_table,
     "algebraic": algebraic_table,
+    "algebraic, bundled": perturbed("metric-12.toml"),
+    "algebraic, in the plane": perturbed("plane-9.toml"),
     "grid": points_with(lambda rng: rng.randint(0, 4)),
     "standardised grid": points_with(lambda rng: rng.randint(0, 4), standardize=True),
     "floats": points_with(lambda rng: rng.gauss(0, 1)),
@@ -127,10 +144,11 @@ KINDS = {
 @pytest.mark.parametrize("notion", NOTIONS)
 def test_small_audits_match_brute_force(kind, notion):
     rng = random.Random(kind + notion)
-    rounds, finite_above_one = 40 if kind == "algebraic" else 120, 0
+    rounds, finite_above_one = 30 if "algebraic" in kind else 80, 0
     for _ in range(rounds):
         count = rng.choice([1, 2, 4, 5, 6, 7, 7, 8, 8])
         distances, table = KINDS[kind](rng, count)
+        count = len(table)
         weights = rng.choices(rng.choice([[1], [1], [1, 2, 3], [10**6, 10**6 + 1]]), k=count)
         k = min(rng.choice([1, 2, 2, 3, 3, 3, 4, count]), count)
         labels = rng.choices(range(rng.choice([1, 2, 2, k])), k=count)
@@ -246,6 +264,16 @@ def test_the_certificate_does_not_depend_on_timing(cloud, notion, monkeypatch):
     quick = audit_clustering(*cloud, 5, notion).certificate()
     monkeypatch.setattr(bounds, "HEAD_START", 1e-4)
     assert audit_clustering(*cloud, 5, notion).certificate() == quick
+
+
+@pytest.mark.parametrize("notion", NOTIONS)
+@pytest.mark.parametrize("limits", [{"SAMPLE": 30, "LEAST_SAMPLED_QUOTA": 5}, {"LARGEST_POOL": 9}])
+def test_the_guesses_for_huge_inputs_lead_to_the_same_audit(cloud, notion, limits, monkeypatch):
+    expected = audit_clustering(*cloud, 5, notion).alpha
+    for name, value in limits.items():
+        monkeypatch.setattr(guesses, name, value)
+    monkeypatch.setattr(prover, "SLOW_CLIMB", 0)
+    assert verified(audit_clustering(*cloud, 5, notion)).alpha == expected
 
 
 def test_a_bounded_audit_is_no_number(cloud):

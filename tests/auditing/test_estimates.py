@@ -1,0 +1,58 @@
+"""The float estimates that an audit leans on keep to their margin, and decide nothing close."""
+
+import random
+
+import numpy as np
+import pytest
+from gmpy2 import mpq
+
+from checker.budget import Budget
+from checker.instance import Points, distances, points
+
+COORDINATES = {
+    "counts": lambda rng: rng.randint(0, 5),
+    "large counts": lambda rng: rng.randint(0, 2**24),
+    "floats": lambda rng: rng.gauss(0, 1),
+    "a large offset": lambda rng: 10**40 + mpq(rng.random()),
+    "distant groups": lambda rng: rng.choice([0, 10**3, 10**9, 10**60]) + mpq(rng.random()),
+    "across a carry": lambda rng: rng.choice([0, 2**52, 2**104, 2**156]) + rng.randint(-2, 2),
+    "beyond floats": lambda rng: mpq(rng.random()) * mpq(10) ** rng.choice([-300, 0, 300]),
+}
+
+
+@pytest.fixture(params=COORDINATES)
+def clouds(request, monkeypatch):
+    rng = random.Random(request.param)
+    monkeypatch.setattr(distances, "BLOCK", 100)
+    monkeypatch.setattr(points, "LARGEST_KEPT_TABLE", 15)
+    draw = COORDINATES[request.param]
+    return [
+        Points.of([[mpq(draw(rng)) for _ in range(count)] for _ in range(dimension)], standardize)
+        for count, dimension in [(14, 1), (25, 1), (25, 2), (14, 12)]
+        for standardize in (False, True)
+    ]
+
+
+def test_estimates_are_within_half_their_margin(clouds):
+    for cloud in clouds:
+        table = cloud.estimates()
+        for (i, j), estimate in np.ndenumerate(table):
+            error = abs(mpq(estimate) - cloud.exact(i, j) / cloud.unit)
+            assert error <= mpq(cloud.margin(estimate)) / 2
+
+
+def test_losses_and_graphs_are_exact_at_ties_and_near_them(clouds):
+    rng = random.Random(0)
+    for cloud in clouds:
+        sites = range(len(cloud))
+        table = [[cloud.exact(i, j) for j in sites] for i in sites]
+        assert cloud.losses(sites) == list(map(max, table))
+        bounds = [rng.choice(row) * (1 + mpq(rng.randint(-1, 1), 10**40)) for row in table]
+        assert cloud.closer(bounds) == [
+            sum(1 << j for j in sites if j != i and table[i][j] < min(bounds[i], bounds[j]))
+            for i in sites
+        ]
+        for bound in bounds[:5]:
+            assert cloud.within(bound, np.array(sites[1:]), Budget()) == [
+                sum(1 << j for j in sites if row[j] < bound) for row in table[1:]
+            ]
