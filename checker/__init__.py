@@ -15,6 +15,7 @@ _MODULE_OF = {
     "Verification": "checker.claims.verification",
     "core_value": "checker.solve.api",
     "verify": "checker.claims.verification",
+    "write_report": "checker.report",
     "audit": "checker.auditing.api",
     "load": "checker.readers",
     "check_metric": "checker.methods.metric",
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from checker.methods.api import cluster as cluster
     from checker.methods.metric import check_metric as check_metric
     from checker.readers import load as load
+    from checker.report import write_report as write_report
     from checker.solve import CoreValue as CoreValue
     from checker.solve.api import core_value as core_value
 else:

@@ -1,0 +1,73 @@
+"""Fill in the templates. Whatever goes into one is escaped, unless it is typeset `Math`."""
+
+import shlex
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from checker.report import audits, cases, finder, latex, quantities, steps, tables, typeset
+from checker.report.drawing import COLOURS, draw
+from checker.report.subject import Subject
+
+TEMPLATE_OF = {
+    ".html": "page.html",
+    ".htm": "page.html",
+    ".tex": "appendix.tex",
+    ".svg": "drawing.svg",
+}
+GENERATOR = Markup('<meta name="generator" content="corecheck">')
+
+
+def render(subject: Subject, suffix: str, index: str | None = None) -> str:
+    template = _environment(suffix == ".tex").get_template(TEMPLATE_OF[suffix])
+    return template.render(subject=subject, space=subject.space, index=index)
+
+
+def render_index(pages: list[tuple[Path, Subject]]) -> str:
+    return _environment(False).get_template("index.html").render(pages=pages)
+
+
+def _as_tex(value: object) -> str:
+    return f"${value.tex}$" if isinstance(value, typeset.Math) else latex.escape(str(value))
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+@cache
+def _environment(for_tex: bool) -> Environment:
+    environment = Environment(
+        loader=PackageLoader("checker.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    if for_tex:
+        # Braces and % belong to LaTeX, and it has its own escaping.
+        environment = environment.overlay(
+            "<%", "%>", "<<", ">>", "<#", "#>", autoescape=False, finalize=_as_tex
+        )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters |= {
+        "counted": _counted,
+        "decimal": quantities.decimal,
+        "in_svg": lambda math: Markup(math.svg),
+        "name": typeset.name,
+        "shell": shlex.quote,
+    }
+    environment.globals |= {
+        "COLOURS": COLOURS,
+        "GENERATOR": GENERATOR,
+        "audits": audits,
+        "cases": cases,
+        "draw": draw,
+        "finder": finder,
+        "steps": steps,
+        "tables": tables,
+    }
+    return environment

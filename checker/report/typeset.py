@@ -1,0 +1,121 @@
+"""Mathematics that is typeset once for every output. Text enters only through escaping."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from markupsafe import escape
+
+from checker.report import latex
+
+
+@dataclass(frozen=True)
+class Math:
+    text: str = ""
+    html: str = ""
+    svg: str = ""
+    tex: str = ""
+
+    def __add__(self, other: "Math") -> "Math":
+        return Math(
+            self.text + other.text,
+            self.html + other.html,
+            self.svg + other.svg,
+            self.tex + other.tex,
+        )
+
+    def __html__(self) -> str:
+        return f'<span class="math">{self.html}</span>'
+
+    def join(self, parts: Iterable["Math"]) -> "Math":
+        forms = [(part.text, part.html, part.svg, part.tex) for part in parts]
+        glues = self.text, self.html, self.svg, self.tex
+        return Math(*map(str.join, glues, zip(*forms, strict=True)))
+
+    def inside(self, text: str, html: str, svg: str, tex: str) -> "Math":
+        """Each argument is a frame for that form, with @ where this goes."""
+        forms = self.text, self.html, self.svg, self.tex
+        pairs = zip((text, html, svg, tex), forms, strict=True)
+        return Math(*(frame.replace("@", form) for frame, form in pairs))
+
+
+def _as_is(text: str, tex: str) -> Math:
+    return Math(text, str(escape(text)), str(escape(text)), tex)
+
+
+def symbols(signs: str) -> Math:
+    """Digits, brackets and operators of the report's own; never a user's text."""
+    known = {"{": r"\{", "}": r"\}", "|": r"\mid ", ",": r",\allowbreak ", "…": r"\ldots "}
+    known |= {sign: f"{command} " for sign, command in latex.SYMBOLS.items()}
+    return _as_is(signs, "".join(known.get(sign, sign) for sign in signs))
+
+
+def words(text: str) -> Math:
+    boxes = (word and rf"\textup{{{latex.escape(word)}}}" for word in text.split(" "))
+    return _as_is(text, r"\ \allowbreak ".join(boxes))
+
+
+def name(text: str) -> Math:
+    """A letter is italic, and its number a subscript, as in a paper. Other names are upright."""
+    if not (parts := re.fullmatch(r"([A-Za-z])([0-9]{0,2})", text)):
+        return words(text).inside("@", "<bdi>@</bdi>", "@", "@")
+    letter = symbols(parts[1]).inside("@", "<i>@</i>", '<tspan font-style="italic">@</tspan>', "@")
+    if not parts[2]:
+        return letter
+    return letter + symbols(parts[2]).inside("@", "<sub>@</sub>", _shifted(4), "_{@}")
+
+
+def _shifted(down: int) -> str:
+    # Not every viewer knows baseline-shift, so move, and move back on a space of no width.
+    return f'<tspan dy="{down}" font-size="72%">@</tspan><tspan dy="{-down}">&#8203;</tspan>'
+
+
+def raised(exponent: Math) -> Math:
+    return exponent.inside("^@", "<sup>@</sup>", _shifted(-7), "^{@}")
+
+
+def root(radicand: Math) -> Math:
+    plain = "√@" if radicand.text.isdigit() else "√(@)"
+    return radicand.inside(plain, '√<span class="radicand">@</span>', plain, r"\sqrt{@}")
+
+
+def bracketed(inner: Math, brackets: str = "()") -> Math:
+    return symbols(brackets[0]) + inner + symbols(brackets[1])
+
+
+def listed(parts: Iterable[Math]) -> Math:
+    return symbols(", ").join(parts)
+
+
+def applied(function: Math, *arguments: Math) -> Math:
+    return function + bracketed(listed(arguments))
+
+
+def clustering(clusters: Iterable[Iterable[Math]]) -> Math:
+    return symbols(" | ").join(map(listed, clusters))
+
+
+def expression(written: str) -> Math:
+    """A number or polynomial as the verifier spells it, such as `sqrt(1 + 3/4*2^(1/5))`."""
+    written = re.sub(r"(\d+)/(\d+)\*(t(?:\^\d+)?|sqrt\(\d+\)|\d+\^\(\d+/\d+\))", _over, written)
+    written = re.sub(r"\^(\d+)", r"^(\1)", written)
+    closers = {"sqrt(": root, "^(": raised, "(": bracketed}
+    outer: list[tuple[Math, str]] = []
+    done = Math()
+    for token in re.findall(r"sqrt\(|\^?\(|\*?[qt]|[0-9./]+|.", written):
+        if token in closers:
+            outer.append((done, token))
+            done = Math()
+        elif token == ")":
+            before, opener = outer.pop()
+            done = before + closers[opener](done)
+        elif token[-1].isalpha():
+            done += name(token[-1])
+        else:
+            done += symbols({"*": "·", "-": "−"}.get(token, token))
+    return done
+
+
+def _over(term: re.Match[str]) -> str:
+    top, bottom, symbol = term.groups()
+    return f"{symbol}/{bottom}" if top == "1" else f"{top}*{symbol}/{bottom}"
