@@ -1,14 +1,15 @@
 """Exact shortest paths."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from heapq import heappop, heappush
+from typing import TypeVar
 
-import gmpy2
 import numpy as np
 from gmpy2 import mpq
 
 from checker.errors import InputError
-from checker.exact import Number
+from checker.exact import Number, to_float
 from checker.instance.distances import Table
 
 Edges = Mapping[tuple[int, int], Number]
@@ -16,45 +17,56 @@ Edges = Mapping[tuple[int, int], Number]
 # Work is nodes times edges. Below the first figure, importing SciPy takes longer than the job.
 LEAST_WORK_IN_FLOATS = 100_000
 MAX_WORK_IN_FLOATS = 2_000_000_000
-MAX_EXACT_WORK = 10_000_000
-MAX_IRRATIONAL_WORK = 100_000
+MAX_EXACT_WORK = 30_000_000
+MAX_SYMBOLIC_WORK = 100_000
+MAX_UNIT_BITS = 2000
+
+Length = TypeVar("Length", int, Number)
 
 
 def path_table(names: Sequence[str], edges: Edges) -> Table:
     """The shortest-path metric of a connected graph."""
-    work, limit, advice = len(names) * len(edges), MAX_IRRATIONAL_WORK, " for irrational lengths"
-    rational = [length for length in edges.values() if isinstance(length, mpq)]
-    if len(rational) == len(edges):
-        limit, advice = MAX_EXACT_WORK, " for lengths of so many digits; round them"
-        unit = _unit(rational, len(names))
-        if unit and LEAST_WORK_IN_FLOATS <= work <= MAX_WORK_IN_FLOATS:
-            return _in_floats(names, edges, unit)
-        if unit:
-            limit, advice = MAX_WORK_IN_FLOATS, ""
-    if work > limit:
-        raise InputError(
-            f"{len(names):,} nodes times {len(edges):,} edges "
-            f"is past the limit of {limit:,}{advice}"
-        )
-    return Table.of(shortest_paths(names, edges))
+    work = len(names) * len(edges)
+    unit = _common_denominator(edges.values())
+    if unit is None:
+        _require_work(work, MAX_SYMBOLIC_WORK, " for such lengths; write them as decimals")
+        return Table.of(shortest_paths(names, edges))
+    whole = {edge: int(mpq(length * unit)) for edge, length in edges.items()}
+    if (
+        work >= LEAST_WORK_IN_FLOATS
+        and max(unit, len(names) * max(whole.values(), default=0)) < 2**50
+    ):
+        _require_work(work, MAX_WORK_IN_FLOATS, "")
+        return _in_floats(names, whole, unit)
+    _require_work(work, MAX_EXACT_WORK, " for lengths of so many digits; round them")
+    rows = _dijkstra(names, whole, 0)
+    estimate = {x: to_float(mpq(x, unit)) for x in {x for row in rows for x in row}}
+    floats = np.array([[estimate[x] for x in row] for row in rows])
+    faithful = len(set(estimate.values())) == len(estimate)
+    return Table(floats, lambda i, j: mpq(rows[i][j], unit), faithful=faithful)
 
 
-def _unit(lengths: Sequence[mpq], nodes: int) -> int | None:
-    """A denominator over which every path is a whole number below 2⁵⁰, if there is one."""
+def _common_denominator(lengths: Iterable[Number]) -> int | None:
     unit = 1
-    for denominator in {length.denominator for length in lengths}:
-        if (unit := int(gmpy2.lcm(unit, denominator))) >= 2**50:
+    for length in set(lengths):
+        if not isinstance(length, mpq) or unit.bit_length() > MAX_UNIT_BITS:
             return None
-    return unit if max(lengths, default=0) * unit * nodes < 2**50 else None
+        unit = math.lcm(unit, int(length.denominator))
+    return unit
 
 
-def _in_floats(names: Sequence[str], edges: Edges, unit: int) -> Table:
+def _require_work(work: int, limit: int, advice: str) -> None:
+    if work > limit:
+        raise InputError(f"nodes times edges is {work:,}, past the limit of {limit:,}{advice}")
+
+
+def _in_floats(names: Sequence[str], edges: Mapping[tuple[int, int], int], unit: int) -> Table:
     """Floats add whole numbers of this size exactly."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
 
-    lengths = np.array([float(length * unit) for length in edges.values()])
-    tails, heads = np.array(list(edges), dtype=np.int32).T
+    lengths = np.array(list(edges.values()), dtype=float)
+    tails, heads = np.array(list(edges), dtype=np.int32).reshape(-1, 2).T
     graph = csr_array((lengths, (tails, heads)), shape=(len(names), len(names)))
     whole = dijkstra(graph, directed=False)  # a stored 0 is an edge
     if np.isinf(whole[0]).any():
@@ -68,23 +80,31 @@ def _apart(name: str, other: str) -> InputError:
 
 
 def shortest_paths(names: Sequence[str], edges: Edges) -> list[list[Number]]:
-    """The length of a shortest path between each pair, by Dijkstra's algorithm."""
-    neighbours: list[list[tuple[int, Number]]] = [[] for _ in names]
+    """The length of a shortest path between each pair."""
+    return _dijkstra(names, edges, mpq(0))
+
+
+def _dijkstra(
+    names: Sequence[str], edges: Mapping[tuple[int, int], Length], zero: Length
+) -> list[list[Length]]:
+    neighbours: list[list[tuple[int, Length]]] = [[] for _ in names]
     for (i, j), length in edges.items():
         neighbours[i].append((j, length))
         neighbours[j].append((i, length))
     rows = []
     for source, name in enumerate(names):
-        best: dict[int, Number] = {source: mpq(0)}
-        frontier: list[tuple[Number, int]] = [(best[source], source)]
+        best: list[Length | None] = [None] * len(names)
+        best[source] = zero
+        frontier = [(zero, source)]
         while frontier:
             so_far, i = heappop(frontier)
             if so_far is best[i]:
                 for j, length in neighbours[i]:
-                    if j not in best or so_far + length < best[j]:
-                        best[j] = so_far + length
-                        heappush(frontier, (best[j], j))
-        if missing := [other for j, other in enumerate(names) if j not in best]:
-            raise _apart(name, missing[0])
-        rows.append([best[j] for j in range(len(names))])
+                    total, known = so_far + length, best[j]
+                    if known is None or total < known:
+                        best[j] = total
+                        heappush(frontier, (total, j))
+        rows.append([length for length in best if length is not None])
+        if len(rows[-1]) < len(names):
+            raise _apart(name, names[best.index(None)])
     return rows

@@ -8,6 +8,7 @@ import numpy as np
 
 from checker.errors import InputError
 from checker.exact.scope import MAX_BITS
+from checker.exact.syntax import DECIMAL
 from checker.readers.sheet import Cells, Sheet, shown
 
 BLANK = frozenset({"", "-", "–", "—"})
@@ -19,6 +20,7 @@ _NUMERAL = re.compile(
     r"|[-+]?(?:inf(?:inity)?|∞)",
     re.IGNORECASE,
 )
+_DECIMAL = re.compile(rf"[-+]?(?>{DECIMAL})")  # atomic, or a long cell takes quadratic time
 _EXPRESSION = re.compile(r"(?:\\?sqrt|\\frac|\\cdot|\\times|root\(|[-+−*×·/^(){}√\d.,\sxe])*")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}|\d{4}([-/.])\d\d?\2\d")
 
@@ -44,6 +46,10 @@ def is_numeral(cell: object) -> bool:
     """Whether the cell is meant as a number, even if it cannot be read as one, like `5 kg`."""
     text = as_text(cell)
     return bool(_NUMERAL.fullmatch(text) or is_radical(text)) and not is_date(text)
+
+
+def is_decimal(text: str) -> bool:
+    return bool(_DECIMAL.fullmatch(text))
 
 
 def is_radical(text: str) -> bool:

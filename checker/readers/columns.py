@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from checker.errors import InputError
-from checker.readers.cells import as_text, integers, is_missing, is_numeral, is_word
+from checker.readers.cells import as_text, integers, is_decimal, is_missing, is_numeral, is_word
 from checker.readers.options import Columns
 from checker.readers.sheet import Cells, Sheet, listed, shown
 
@@ -31,7 +31,9 @@ def holds_numbers(column: Cells) -> bool:
     """Whether at least half of the values are numerals, so that any other is a fault."""
     if column.dtype != object:
         return True
-    sample = {as_text(cell) for cell in column[:: len(column) // SAMPLE + 1]}
+    sample = set(map(as_text, column[:: len(column) // SAMPLE + 1]))
+    if all(map(is_decimal, sample)):
+        return True
     if all(map(is_missing, sample)):
         sample = set(map(as_text, column))
     numerals = sum(map(is_numeral, sample))

@@ -12,7 +12,14 @@ def take_header(sheet: Sheet) -> Sheet:
     """A header that is one cell short, above a first column of names, is R's."""
     left, right = sheet.cells[1:, 0], sheet.cells[1:, -1]
     short = sheet.cells[0, 0] != "" and sheet.cells[0, -1] == "" and all(right != "")
-    return sheet.with_header(over_names=not (short and could_name(left)))
+    if short and sheet.cells[0, -2] != "" and could_name(left):
+        return sheet.with_header(over_names=False)
+    if short and holds_numbers(right):
+        raise InputError(
+            f"{sheet.row(1)} has more cells than the header; "
+            "a number with a comma in it needs quotes, or semicolons between the cells"
+        )
+    return sheet.with_header()
 
 
 def has_header(sheet: Sheet) -> bool:
@@ -26,7 +33,7 @@ def has_header(sheet: Sheet) -> bool:
     if not numerals:
         return bool(words)
     regular = _is_progression(top[numerals])
-    if regular and (top[0] == "" or top[-1] == "" or IDENTIFIER.fullmatch(str(top[0]))):
+    if IDENTIFIER.fullmatch(top[0]) or (regular and "" in (top[0], top[-1])):
         return True
     if words:
         j = words[0]

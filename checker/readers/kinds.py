@@ -58,7 +58,7 @@ def _if_table(sheet: Sheet, options: ReadOptions, otherwise: str) -> Instance | 
     try:
         layout = lay_out(sheet, options.get("header"))
     except NotATable as error:
-        if _resembles_table(sheet):
+        if resembles_table(sheet):
             raise InputError(
                 f"this looks like a table of distances, but {error}. If it is none, say {otherwise}"
             ) from None
@@ -69,7 +69,7 @@ def _if_table(sheet: Sheet, options: ReadOptions, otherwise: str) -> Instance | 
         table_instance(layout)
     except InputError as error:
         ragged = sheet.lines is not None and "" in layout.square[:, -1]
-        if (ragged or _has_numeric_margin(layout, sheet)) and not _resembles_table(sheet):
+        if (ragged or _has_numeric_margin(layout, sheet)) and not resembles_table(sheet):
             return None
         raise InputError(f"{error}. If this is no table of distances, say {otherwise}") from None
     raise InputError(
@@ -78,9 +78,9 @@ def _if_table(sheet: Sheet, options: ReadOptions, otherwise: str) -> Instance | 
     )
 
 
-def _resembles_table(sheet: Sheet) -> bool:
+def resembles_table(sheet: Sheet) -> bool:
     """A table with a row or a column too few or too many must not pass for points."""
-    if min(sheet.cells.shape) < 3:
+    if sheet.cells.ndim == 1 or min(sheet.cells.shape) < 3:
         return False
     headings = {name for name in sheet.header or map(str, sheet.cells[0]) if is_word(name)}
     sides = [sheet.names or ()]

@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
 from checker.errors import InputError, located
-from checker.exact.syntax import DECIMAL
 from checker.files import read_text
 from checker.instance import Instance, Table
 from checker.readers.arrays import read_npy
-from checker.readers.cells import as_text, is_missing
+from checker.readers.cells import as_text, is_decimal, is_missing
 from checker.readers.labelfiles import Written, from_python, from_sheet, recorded_k
 from checker.readers.members import Run, match, part_name
 from checker.readers.sheet import counted, require_size, shown
@@ -26,7 +25,6 @@ Noise: TypeAlias = Literal["singletons", "cluster", "drop"]
 
 NOISE = "-1"
 
-_NUMBER = re.compile(rf"[-+]?{DECIMAL}")
 _WHOLE = re.compile(r"[-+]?[0-9]{1,30}(?:\.0*|\.[0-9]{1,30}[eE][-+]?[0-9]{1,2})?")
 
 
@@ -83,12 +81,9 @@ def _spelled(written: Written, names: set[str]) -> list[str]:
         spelling[text] = str(int(Decimal(number))) if whole else text
     labels = [spelling[text] for text in texts]
     # Among numbers, a word is a slip or a spreadsheet's error, unless it is an agent's name.
-    words = {label for label in spelling.values() if not _NUMBER.fullmatch(label)} - names
-    if (
-        words
-        and 2 * len(odd := [i for i, x in enumerate(labels) if x in words]) < len(labels)
-        and any(map(_NUMBER.fullmatch, spelling.values()))
-    ):
+    words = {label for label in spelling.values() if not is_decimal(label)}
+    odd = [i for i, label in enumerate(labels) if label in words]
+    if 0 < 2 * len(odd) < len(labels) and not words <= names:
         raise InputError(
             f"{written.place(odd[0])}: the label {shown(labels[odd[0]])} is not a number, "
             "though most labels are"

@@ -176,11 +176,15 @@ def _triangle(sheet: Sheet) -> Layout | None:
         return None  # one NaN is a fault, and no layout
 
     names = _triangle_names(sheet)
-    with_diagonal = _has_diagonal(entries[i == j], entries, names, sheet.height - m)
+    # Without a diagonal, the first name stands alone on its line, as a title does.
+    lone_name = shape == 0 and bool(sheet.titles)
+    if sheet.height > m or (names and len(names) > m):
+        with_diagonal = False
+    else:
+        with_diagonal = bool(names and not lone_name) or _is_diagonal(entries[i == j], entries)
     n = m if with_diagonal else m + 1
     notes = [f"The table is a triangle {'with' if with_diagonal else 'without'} its diagonal."]
-    if names and len(names) == m < n and shape == 0 and sheet.titles:
-        # The first name stands alone on its line, as a title does.
+    if names and len(names) == m < n and lone_name:
         names, sheet = [sheet.titles[-1], *names], replace(sheet, titles=sheet.titles[:-1])
     if names and len(names) != n:
         raise InputError(f"a triangle for {n} agents has {counted(len(names), 'name')}")
@@ -222,14 +226,17 @@ def _triangle_names(sheet: Sheet) -> Sequence[str] | None:
     raise NotATable("the rows and the columns of the triangle do not have the same names")
 
 
-def _has_diagonal(edge: Cells, entries: Cells, names: Sequence[str] | None, spare: int) -> bool:
+def _is_diagonal(edge: Cells, entries: Cells) -> bool:
     """Whether the long edge of a triangle is the table's diagonal."""
-    if spare or (names and len(names) > len(edge)):
-        return False
     sizes = [_size(cell) for cell in edge]
     largest = max(map(_size, entries[:: len(entries) // 1000 + 1]))
-    if 2 * sum(size <= largest / 2**20 for size in sizes) > len(edge):
+    if 2 * sizes.count(0) > len(edge):
         return True
+    if all(size < largest / 2**20 for size in sizes):
+        raise InputError(
+            "the long edge of the triangle could be a diagonal with rounding noise, or distances; "
+            "write the diagonal as zeros"
+        )
     # Ones above smaller entries are similarities, which the check of the diagonal will say.
     return len(edge) > 1 and set(sizes) == {1} and largest == 1 and min(map(_size, entries)) < 1
 

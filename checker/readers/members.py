@@ -35,20 +35,20 @@ def match(
     names = written.names
     if names is None:
         return _in_order(labels, instance), []
+    unnamed = list(instance.names) == numbered(len(instance.names))
     if sorted(names) != sorted(instance.names):
         # Row numbers, or the index of a series, that are not the agents' names.
         rows = integers(names) in (list(range(len(names))), list(range(1, len(names) + 1)))
-        unnamed = list(instance.names) == numbered(len(instance.names))
         if written.indexed and (rows or unnamed):
             return _in_order(labels, instance), []
         if rows and len(names) in (len(instance.names), instance.agents):
             note = "The labels come with row numbers, and are taken in the agents' order."
             return _in_order(labels, instance), [note]
     elif written.indexed and list(names) != list(instance.names):
-        if integers(names) == list(range(len(names))):
+        if unnamed or integers(names) == list(range(len(names))):
             raise InputError(
-                "the labels could go by position or by their index 0, 1, 2, ..., as the agents "
-                "have those names in another order; pass labels.to_numpy() or labels.to_dict()"
+                "the labels could go by position or by their index, which holds the agents' "
+                "numbers in another order; pass labels.to_numpy() or labels.to_dict()"
             )
         return _by_name(written, names, labels, instance), ["The labels go by their index."]
     return _by_name(written, names, labels, instance), []

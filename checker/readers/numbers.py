@@ -12,11 +12,11 @@ from checker.errors import InputError, located
 from checker.exact import Number, Scope, to_float
 from checker.exact.numbers import LARGEST_FLOAT
 from checker.exact.scope import MAX_DIGITS, decimal
-from checker.exact.syntax import DECIMAL
 from checker.instance.distances import Floats
 from checker.instance.squares import rational_squares
 from checker.readers.cells import (
     is_date,
+    is_decimal,
     is_expression,
     is_missing,
     narrowed,
@@ -30,7 +30,6 @@ Place: TypeAlias = Callable[[int], str]
 MAX_EXPRESSIONS = 20_000  # different ones, besides decimals and fractions
 SMALLEST_FLOAT = 1e-300
 
-_DECIMAL = re.compile(rf"[-+]?{DECIMAL}")
 _DOUBTFUL = re.compile(r"\([\d.,]+\)|[\d.,]+-[\d.,]*")  # an accountant's negative, or a range
 _FRACTION = re.compile(r"-?[0-9]{1,500}/[1-9][0-9]{0,499}")
 
@@ -80,7 +79,9 @@ def _decimals(texts: list[str], place: Place) -> Numbers | None:
 
     def exact(i: int) -> mpq:
         text = texts[i]
-        return mpq(text) if text[0].isdigit() else decimal(text)
+        return (
+            mpq(text) if text.lstrip("-")[0].isdigit() else decimal(text)
+        )  # gmpy2 refuses +5, -.5
 
     def faithful() -> bool:
         if ordinary and longest <= 15:  # no two decimals of 15 digits have the same float
@@ -98,7 +99,7 @@ def _expressions(texts: list[str], place: Place, squares: bool) -> Numbers:
     expressions = []
     for text in dict.fromkeys(texts):
         try:
-            if _DECIMAL.fullmatch(text):
+            if is_decimal(text):
                 values[text] = decimal(text)
             elif _FRACTION.fullmatch(text):
                 values[text] = mpq(text)

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, TypeAlias, Unpack, get_args
 
 from checker.errors import InputError, located
+from checker.exact.scope import whole_number
 from checker.files import read_text
 from checker.instance import Instance, read_instance
-from checker.instance.toml import whole_number
 from checker.readers.arrays import as_cells, frame_sheet, is_frame, read_npy
 from checker.readers.graphs import without_attributes
-from checker.readers.kinds import interpret
+from checker.readers.kinds import interpret, resembles_table
 from checker.readers.options import Kind, ReadOptions
 from checker.readers.sheet import Sheet
 from checker.readers.text import split_text
@@ -68,6 +68,11 @@ def _read_file(path: Path, kind: Kind | None, options: ReadOptions) -> Instance:
 
 def _read(sheet: Sheet, kind: Kind | None, options: ReadOptions) -> Instance:
     if kind is None and any(_is_given(options, name) for name in FOR_POINTS):
+        if resembles_table(sheet):
+            raise InputError(
+                "this looks like a table of distances, which has no columns to choose or "
+                "standardize; if it is none, say --as points"
+            )
         kind = "points"
     if kind == "table":
         _refuse(options, FOR_POINTS, "a table of distances")

@@ -11,11 +11,11 @@ from checker.errors import InputError
 from checker.readers.cells import is_numeral, is_word
 from checker.readers.sheet import MAX_CELLS, Sheet, require_size, shown
 
-MAX_LINES = 2_000_000
-DELIMITERS = "\t;|,"
+MAX_LINES = 1_000_000
+DELIMITERS = "\t;,|"
 SAMPLE = 40  # the lines that decide the delimiter and the titles
 
-_COMMENT = re.compile(r'\s*"?[#%]+(?: |$)')
+_COMMENT = re.compile(r'\s*"?[#%]{1,2}(?: |$)')
 _UNBROKEN = re.compile(r"[^ \t]+")
 _QUOTED = re.compile(r'"[^"]*"')
 
@@ -49,7 +49,9 @@ def split_text(text: str, decimal: str | None = None) -> Sheet:
     require_size(len(rows), width)
 
     counts_rows = len(rows) > 2 and rows[0] == [str(len(rows) - 1)] and is_word(rows[1][0])
-    above = _titles(rows[counts_rows:SAMPLE]) + counts_rows  # PHYLIP starts with that count
+    above = (
+        _titles(rows[counts_rows:SAMPLE], delimiter) + counts_rows
+    )  # PHYLIP starts with that count
     titles = tuple(" ".join(filter(None, row)) for row in rows[:above])
     rows = rows[above:]
     cells = np.empty((len(rows), max(map(len, rows))), dtype=object)
@@ -65,13 +67,12 @@ def _delimiter(lines: list[str], decimal: str | None) -> str:
     """The first delimiter that half of the lines have, outside quotes. A space is the last."""
     filled = (line for line in lines if line.strip() and not _COMMENT.match(line))
     sample = [_QUOTED.sub("''", line) for _, line in zip(range(SAMPLE), filled, strict=False)]
-    # A decimal comma can be the delimiter too only where the numbers are in quotes.
-    quoted = any('"' in line for line in lines[:SAMPLE])
-    for delimiter in DELIMITERS if quoted or decimal != "," else DELIMITERS.replace(",", ""):
-        having = sum(delimiter in line.strip() for line in sample)
-        if having and 2 * having >= len(sample):
-            return delimiter
-    return " "
+    having = {mark: sum(mark in line.strip() for line in sample) for mark in DELIMITERS}
+    if decimal == "," and not any('"' in line for line in lines[:SAMPLE]):
+        having[","] = 0  # a decimal comma can be the delimiter too only outside quoted numbers
+    if having[","] > having[";"] and not any(re.search(r"; ?-?\d", line) for line in sample):
+        having[";"] = 0  # they are part of some text
+    return next((mark for mark, n in having.items() if n and 2 * n >= len(sample)), " ")
 
 
 def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -113,14 +114,17 @@ def _quoted(line: str, more: Iterator[str], delimiter: str, number: int) -> list
     return [cell.replace("\n", " ") for cell in row]
 
 
-def _titles(rows: list[list[str]]) -> int:
-    """A title starts with a word, and stands above a table that is wider."""
+def _titles(rows: list[list[str]], delimiter: str) -> int:
+    """A title is one cell of text above wider rows, or words that cannot be their header."""
     filled = [[cell for cell in row if cell] for row in rows]
     for i, row in enumerate(filled[:-1]):
         below = max(map(len, filled[i + 1 :]))
-        # A header may lack one cell, and a row of a triangle goes on with numbers.
-        prose = len(row) < below - 1 and not any(map(is_numeral, row)) and is_word(row[0])
-        if not (below > 1 and (prose or (len(row) == 1 and is_word(row[0])))):
+        shorter, longer = len(row) < below - 1, len(row) > below and delimiter == " "
+        headed = not any(map(is_numeral, filled[i + 1]))
+        words = (shorter and delimiter == " ") or ((shorter or longer) and headed)
+        if below == 1 or not is_word(row[0]):
+            return i
+        if len(row) > 1 and not (words and (headed or not any(map(is_numeral, row)))):
             return i
     return len(rows) - 1
 

@@ -77,4 +77,8 @@ def test_large_graphs_are_refused_before_any_path_is_found():
     with refused("10,002 nodes", "limit"):
         load([(i, i + 1) for i in range(10_001)], kind="graph")
     with refused("limit", "round them"):
-        load([(i, i + 1, 0.1) for i in range(4000)], kind="graph")
+        load([(i, i + 1, 0.1) for i in range(6000)], kind="graph")
+
+
+def test_irrational_lengths(saved):
+    assert lower(load(saved("a,b,sqrt(2)\nb,c,2 - sqrt(2)\na,c,3")))[1] == 2

@@ -176,3 +176,20 @@ def test_a_frame_keeps_its_index_and_the_types_of_its_columns():
     assert (list(instance.names), lower(instance)) == (["7", "3"], [1])
     with refused("row 2 ('3'), column 2 ('x')", "missing"):
         load(frame.assign(x=pd.array([1, None], dtype="Int64")), metric="euclidean")
+
+
+@pytest.mark.parametrize(
+    "text", ["x,y\n1,5,2,5\n3,5,4,5\n1,0,2,0", "x,y\n1,200,5\n1,300,6\n2,0,1\n2,5,1"]
+)
+def test_commas_inside_numbers_do_not_make_more_columns(saved, text):
+    with refused("more cells than the header"):
+        load(saved(text))
+
+
+def test_semicolons_inside_text_are_no_delimiter(saved):
+    assert lower(load(saved("x,y,tags\n1,2,a;b\n1,4,a;b\n1,4,c;d\n1,4,c;d")))[0] == 4
+
+
+def test_a_long_cell_is_refused(saved):
+    with refused("line 2, column 1", "not a number"):
+        load(saved("a\n" + "1" * 10**6 + "z\n1\n3"))

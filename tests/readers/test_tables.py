@@ -197,3 +197,15 @@ def test_a_fraction_that_a_spreadsheet_made_a_date_is_refused(saved):
 
 def test_unlike_names_on_the_two_sides_are_noted(saved):
     assert noted(load(saved(",V1,V2\na,0,1\nb,1,0"), kind="table"), "not named as the rows")
+
+
+def test_an_option_for_points_does_not_turn_a_table_into_points():
+    with refused("looks like a table"):
+        load(FRAME, standardize=True)
+
+
+def test_a_doubtful_edge_of_a_triangle_is_refused(saved):
+    with refused("write the diagonal as zeros"):
+        load(saved("1e-16\n1,1e-16\n2,3,0"))
+    with refused("d(A, A) is 5", "diagonal"):
+        load(saved("A,5\nB,1,5\nC,2,3,5"))
