@@ -1,0 +1,113 @@
+"""The four ways to give distances, and the keys that stand for them."""
+
+from itertools import product
+
+from checker.verifier import bulk, geometry
+from tests.verifier import model
+from tests.verifier.build import (
+    GONE,
+    ROOT_TWO,
+    changed,
+    each,
+    integer_points,
+    integer_table,
+    line,
+    number,
+    points,
+    rejection,
+    space_of,
+    table,
+)
+
+TABLE = line(2, [0, 1, 3])
+POINTS = points(2, [[0, 0], [-1, 2], ["1/2", 2]])
+INTEGER_TABLE = integer_table(2, [[], [1], [7, 0]], denominator=3)
+INTEGER_POINTS = integer_points(2, [[0, 0], [-1, 2], [3, 2]], ["1/6", "3/4"])
+
+FAULTS = {
+    "a missing pair": (TABLE, {"distances.2": GONE}, "3 entries, not 2"),
+    "a pair twice": (TABLE, {"distances.2.0": "a"}, "d(b, c) is not in its place"),
+    "a wrong second site": (TABLE, {"distances.1.1": "b"}, "d(a, c) is not in its place"),
+    "a reversed pair": (TABLE, {"distances.0": ["b", "a", number(1)]}, "not in its place"),
+    "a pair with no distance": (TABLE, {"distances.2.2": GONE}, "3 entries, not 2"),
+    "a negative distance": (TABLE, {"distances.2.2": number("-1/9")}, "d(b, c) is negative"),
+    "a negative irrational": (
+        TABLE,
+        {"field": ROOT_TWO, "distances.2.2": number("1.4142 - t")},
+        "is negative",
+    ),
+    "a falsely enclosed distance": (TABLE, {"distances.2.2.0": "3"}, "3 is not in [2, 2]"),
+    "a missing point": (POINTS, {"points.2": GONE}, "3 entries, not 2"),
+    "a point out of order": (POINTS, {"points.2.0": "b"}, "point c is not in its place"),
+    "an empty point": (POINTS, {"points.2": []}, "not in its place"),
+    "a short point": (POINTS, {"points.2.2": GONE}, "c has the wrong dimension"),
+    "a long point": (POINTS, {"points.0.2": GONE}, "b has the wrong dimension"),
+    "no dimensions": (points(1, [[], []]), {}, "wrong dimension"),
+    "a falsely enclosed coordinate": (POINTS, {"points.2.2.0": "3"}, "is not in"),
+    "a missing row": (INTEGER_TABLE, {"integer_table.rows.2": GONE}, "3 entries, not 2"),
+    "a row with a diagonal": (INTEGER_TABLE, {"integer_table.rows.0": [5]}, "0 entries, not 1"),
+    "a short row": (INTEGER_TABLE, {"integer_table.rows.2": [5]}, "2 entries, not 1"),
+    "a negative entry": (INTEGER_TABLE, {"integer_table.rows.2.1": -1}, "at least 0"),
+    "true for an entry": (INTEGER_TABLE, {"integer_table.rows.2.1": True}, "an integer"),
+    "a denominator of 0": (INTEGER_TABLE, {"integer_table.denominator": 0}, "at least 1"),
+    "no denominator": (INTEGER_TABLE, {"integer_table.denominator": GONE}, "lacks"),
+    "a table of integers in a field": (INTEGER_TABLE, {"field": ROOT_TWO}, "no field"),
+    "integer points in a field": (INTEGER_POINTS, {"field": ROOT_TWO}, "no field"),
+    "a missing integer point": (INTEGER_POINTS, {"integer_points.rows.2": GONE}, "3 entries"),
+    "a short integer point": (INTEGER_POINTS, {"integer_points.rows.2": [1]}, "2 entries"),
+    "true for a coordinate": (INTEGER_POINTS, {"integer_points.rows.2.1": True}, "an integer"),
+    "a weight of 0": (INTEGER_POINTS, {"integer_points.column_weights.1": "0"}, "not positive"),
+    "a weight below 0": (INTEGER_POINTS, {"integer_points.column_weights.1": "-1"}, "not positive"),
+    "no weights": (INTEGER_POINTS, {"integer_points.column_weights": GONE}, "lacks"),
+    "too many symbolic sites": (TABLE, {"sites": list(map(str, range(501)))}, "more than 500"),
+}
+
+
+@each(("instance", "edits", "reason"), FAULTS)
+def test_faulty_distances_are_rejected(instance, edits, reason):
+    with rejection(reason):
+        space_of(changed(instance, edits))
+
+
+def test_the_most_symbolic_sites_are_accepted(monkeypatch):
+    monkeypatch.setattr(geometry, "MAX_SYMBOLIC_SITES", 3)
+    assert len(space_of(TABLE).names) == 3
+
+
+def test_the_common_denominator_has_a_limit(monkeypatch):
+    monkeypatch.setattr(bulk, "MAX_DENOMINATOR_BITS", 4)
+    assert space_of(INTEGER_POINTS).kind == "integer_points"
+    with rejection("too fine"):
+        space_of(changed(INTEGER_POINTS, {"integer_points.column_weights.1": "1/8"}))
+
+
+GEOMETRIES = {
+    "a table with ties": line(2, [3, 0, 1, 3, 2]),
+    "a table with no zero": TABLE,
+    "a table in a field": table(
+        2, "a b c d", {"a b": "t", "a c": "1.4142", "c d": "2*t", "b d": 1}, 2, field=ROOT_TWO
+    ),
+    "points": POINTS,
+    "points on a line": points(2, [[1], [-1], [0]]),
+    "points in a field": points(2, [["t", 0], [1, 1], [0, "-t"], [0, 0]], field=ROOT_TWO),
+    "an integer table": INTEGER_TABLE,
+    "a table of whole numbers": integer_table(2, [[], [1], [2, 3], [6, 5, 4]]),
+    "a table beyond floats": integer_table(2, [[], [2**70], [2**70 + 1, 3 * 2**69 + 1]]),
+    "integer points": INTEGER_POINTS,
+    "integer points with a whole weight": integer_points(2, [[0], [3], [2], [0]]),
+}
+
+
+@each("instance", GEOMETRIES)
+def test_keys_compare_as_the_distances_do(instance):
+    space, expected = space_of(instance), model.Model(instance)
+    lengths = {}
+    for i, j in product(expected.sites, repeat=2):
+        key = space.geometry.row(i)[j]
+        assert model.polynomial(str(space.geometry.length(key))) == expected.exact[i][j]
+        assert (key == 0) == (expected.d[i][j] == 0)
+        lengths[key] = expected.d[i][j]
+    assert [lengths[key] for key in sorted(lengths)] == sorted(set(lengths.values()))
+    for alpha, (near, far) in product(["1", "3/2", "2"], product(lengths, repeat=2)):
+        cut = space.geometry.cut(space.field.exact(alpha, "α"), far)
+        assert (near < cut) == (expected.bound([alpha]) * lengths[near] < lengths[far])
