@@ -60,6 +60,8 @@ def exact_grid(values: Sequence[mpq], codes: Indices) -> Grid:
 def deciding_grid(values: Sequence[Number], codes: Indices, squared: bool) -> Grid:
     """The narrowest grid that decides the table `values[codes]`, or that of its square roots."""
     field, largest = common_field(values), max(values)
+    if field and squared:
+        raise InputError("irrational squares are checked only as the distances among points")
     degree = field.generator.degree if field else 1
     terms = [list(map(to_mpq, in_field(x, field).coeffs())) for x in values] if field else []
     rationals: Sequence[mpq] = [c for cs in terms for c in cs] if field else values
@@ -110,7 +112,7 @@ def distinct_values(distances: Distances, floats: Floats) -> tuple[list[Number],
     """The table as `values[codes]`. `floats` are its distinct estimates, in order."""
     n = len(distances)
     if distances.faithful:
-        codes = np.searchsorted(floats, distances.estimates())
+        codes = _ranks(floats, distances.estimates())
         places = np.empty(len(floats), np.intp)
         places[codes.ravel()] = np.arange(n * n)
         return list(map(distances.exact, (places // n).tolist(), (places % n).tolist())), codes
@@ -119,6 +121,17 @@ def distinct_values(distances: Distances, floats: Floats) -> tuple[list[Number],
     for i in range(1, n):
         codes[i, :i] = [code_of.setdefault(distances.exact(i, j), len(code_of)) for j in range(i)]
     return list(code_of), codes + codes.T
+
+
+def _ranks(floats: Floats, table: Floats) -> Indices:
+    """Where each entry stands among the sorted `floats`. Looking it up beats searching for it."""
+    slots, largest = min(table.size, 64 * len(floats)), floats[-1] or 1
+    taken = (floats / largest * slots).astype(np.intp)
+    if not np.diff(taken).all():
+        return np.searchsorted(floats, table)
+    rank = np.empty(slots + 1, np.intp)
+    rank[taken] = np.arange(len(floats))
+    return rank[(table / largest * slots).astype(np.intp)]
 
 
 def blank(width: int, n: int, bits: int) -> Integers:

@@ -13,14 +13,17 @@ from checker.triangles.threshold import Graph
 from checker.triangles.worst import Violation
 from checker.triangles.writing import plain
 
-LONGEST_NUMBER = 60
+LONGEST_NUMBER = 40
 LARGEST_MATRIX = 25
 MOST_CLUSTERS = 20
 
 
 def summary(report: MetricReport) -> str:
     parts = [[_verdict(report)]]
-    for title, worst in (("excess", report.worst_by_excess), ("ratio", report.worst_by_ratio)):
+    rankings = {"excess": report.worst_by_excess, "ratio": report.worst_by_ratio}
+    if report.worst_by_excess == report.worst_by_ratio:
+        rankings = {"excess and by ratio": report.worst_by_excess}
+    for title, worst in rankings.items():
         if worst:
             parts.append([f"Worst by {title}", *(f"  {_violation(v)}" for v in worst)])
     if report.graph:
@@ -40,7 +43,7 @@ def shown(number: Real) -> str:
     if isinstance(number.value, mpq) and not number.squared:
         word = plain(number.value)
     if len(word) > LONGEST_NUMBER or "root" in word:
-        return number.decimal
+        return f"{number.enclosure(18)[0]}..."  # enough to tell any two floats apart
     return word
 
 

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from checker.budget import Budget
 from checker.exact import INFINITY, Algebraic, Factor, Number, Real, to_float
-from checker.exact.numbers import from_root
+from checker.exact.numbers import LARGEST_FLOAT, from_root
 from checker.exact.roots import Root
-from checker.instance import Instance
-from checker.instance.distances import Indices
+from checker.instance import Distances, Instance
+from checker.instance.distances import Floats, Indices
 from checker.triangles.routes import Routes, added
 
 
@@ -62,10 +62,13 @@ def worst_violations(
     excess = direct - route + grid.blur  # at most, in the grid's unit
     with np.errstate(divide="ignore"):
         surplus = excess / np.maximum(route - grid.blur, 0).astype(float) * (1 + 2.0**-48)
+    # Beside one huge entry, such as 1e99 for "no route", the grid bounds no other ratio.
+    if len(vague := np.flatnonzero(np.isinf(surplus))):
+        surplus[vague] = _ratios_at_most(instance.distances, pairs[vague])
 
     @cache
     def violation(place: int) -> Violation:
-        budget.check()
+        budget.report(lambda: "ranking the worst pairs")
         return _violation(instance, routes, *divmod(int(pairs[place]), len(grid)))
 
     def unlike(places: Indices) -> Indices:
@@ -97,6 +100,17 @@ def worst_violations(
         ranking(excess, lambda v: v.excess.value, lambda x: index(math.floor(x / grid.unit))),
         ranking(surplus, lambda v: v.ratio.value, _surplus_at_least),
     )
+
+
+def _ratios_at_most(distances: Distances, pairs: Indices) -> Floats:
+    """No route is shorter than the step from either end to its nearest site."""
+    table, (first, second) = distances.estimates(), np.divmod(pairs, len(distances))
+    nearest, direct = np.partition(table, 1, axis=1)[:, 1], table.take(pairs)
+    step = (nearest - distances.margin(nearest)).clip(0)
+    direct = np.where(direct < LARGEST_FLOAT, direct + distances.margin(direct), np.inf)
+    with np.errstate(divide="ignore", over="ignore"):
+        ratios: Floats = direct / np.maximum(step[first], step[second])
+    return ratios  # for squares, the ratio's square, which is no less
 
 
 def _surplus_at_least(ratio: Factor) -> float:

@@ -2,18 +2,20 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from pathlib import Path
 
 import gmpy2
 import numpy as np
-from flint import fmpq_poly
+from flint import fmpq_mat
 from gmpy2 import mpq, mpz
 
 from checker.errors import InputError, located
 from checker.exact import Algebraic, Number, Scope
+from checker.exact.fields import Field, X
 from checker.exact.numbers import common_field, element, in_field
 from checker.exact.scope import MAX_DIGITS
-from checker.exact.spelling import expression, fractions
+from checker.exact.spelling import expression
 from checker.files import MAX_FILE_BYTES, write_whole
 from checker.instance import Instance
 from checker.readers.labelfiles import escaped
@@ -21,7 +23,7 @@ from checker.readers.sheet import require_size
 from checker.triangles.count import is_euclidean
 from checker.triangles.repair import Repair
 from checker.triangles.threshold import Graph
-from checker.verifier.arithmetic import spell
+from checker.verifier.arithmetic import spell_sum
 from checker.verifier.geometry import MAX_SYMBOLIC_SITES
 
 DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
@@ -82,21 +84,34 @@ def plain(number: mpq) -> str:
 def _spelled(values: Sequence[Number], squared: bool) -> list[str]:
     if squared:
         return [expression(x, squared=True) for x in values]
-    words = [plain(x) if isinstance(x, mpq) else "" for x in values]
-    if field := common_field(values):
-        # All in powers of one root, since different roots could need too large a field together.
-        theta = expression(element(field, fmpq_poly([0, 1])))
-        for place, x in enumerate(values):
-            if isinstance(x, Algebraic):
-                polynomial = in_field(x, field)
-                radical = not any(field.generator.coefficients[1:-1])
-                word = expression(element(field, polynomial)) if radical else ""
-                words[place] = word or spell(fractions(polynomial), f"({theta})")
-    scope = Scope()
+    field, scope = common_field(values), Scope()
+    words = _in_radicals(values, field) if field else list(map(plain, values))
     for word in words:
         if field or len(word) > MAX_DIGITS:
             scope.evaluate(word)  # meets the reader's limits now
     return words
+
+
+def _in_radicals(values: Sequence[Number], field: Field) -> list[str]:
+    """As sums of the square roots among them or, where those fall short, of one root's powers."""
+    degree, theta = field.generator.degree, element(field, X)
+    roots = [x for x in values if isinstance(x, Algebraic) and isinstance(x * x, mpq)]
+    terms: list[Number] = [mpq(1), *roots, *(theta**i for i in range(1, degree))]
+    polynomials = [in_field(x, field) for x in (*terms, *values)]
+    echelon = fmpq_mat([[p[i] for p in polynomials] for i in range(degree)]).rref()[0].tolist()
+
+    def symbol(place: int) -> str:
+        if place <= len(roots) or not any(field.generator.coefficients[1:-1]):
+            return expression(terms[place])
+        return f"({expression(theta)})^{place - len(roots)}"
+
+    pivots = (next(place for place, x in enumerate(row) if x) for row in echelon)
+    symbols = [symbol(place) if place else "" for place in pivots]
+    columns = list(zip(*echelon, strict=True))[len(terms) :]
+    return [
+        spell_sum([(Fraction(int(c.p), int(c.q)), x) for c, x in zip(column, symbols, strict=True)])
+        for column in columns
+    ]
 
 
 def _table(names: Sequence[str], rows: Iterable[list[str]], delimiter: str) -> str:

@@ -4,7 +4,7 @@ import pytest
 from gmpy2 import mpq
 
 import checker
-from checker.exact import Real
+from checker.exact import Real, Scope
 from checker.triangles import repair
 from tests.triangles.tables import KINDS, TIE, symmetric, table, values
 
@@ -45,6 +45,15 @@ def test_a_repair_reads_back_as_the_shortest_paths(kind, compiled, suffix, tmp_p
 def test_sums_of_a_few_square_roots(suffix, tmp_path):
     rows = symmetric(5, lambda i, j: f"sqrt({[2, 3, 5, 2][i] if j == i + 1 else 200})")
     check_repair(rows, tmp_path / f"repaired{suffix}")
+    assert "sqrt(2) + sqrt(3)" in (tmp_path / f"repaired{suffix}").read_text()
+
+
+@pytest.mark.parametrize("number", ["root(x^3 - x - 1, 1, 2)", "1 + sqrt(5)", "sqrt(2) + 2^(1/3)"])
+def test_other_fields(number, tmp_path):
+    rows = [["0", number, "20"], [number, "0", "1/3"], ["20", "1/3", "0"]]
+    checker.check_metric(rows, kind="table", repair=tmp_path / "out.csv")
+    read = checker.load(tmp_path / "out.csv").distances
+    assert read.exact(0, 2) == Scope().evaluate(f"{number} + 1/3")
 
 
 def test_sums_of_too_many_square_roots_are_refused(tmp_path):
