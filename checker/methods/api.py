@@ -59,7 +59,7 @@ def cluster(
     budget = Budget(time_limit, progress)
     labels_out, table_out, plot = output_paths([labels_out, table_out, plot], [data])
     settings = _settings(seed, epsilon, min_points, noise, affinity, gamma)
-    _require_whole("--max-cliques", max_cliques, 1, 10**7)
+    _require_whole("--max-cliques", max_cliques, 1, 100_000)
     instance = load_marked(data, **options).at()
     methods = chosen_methods(method, adjacency_rows or is_euclidean(instance))
     given = {"k": k, "epsilon": epsilon, "min-points": min_points, "noise": noise, "gamma": gamma}

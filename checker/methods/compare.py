@@ -16,6 +16,7 @@ from checker.methods.partitions import METHODS, NOISE, Partition, Settings
 from checker.methods.results import Clustering, Comparison
 from checker.readers import Noise, read_labels
 from checker.triangles.count import count_violations, is_euclidean
+from checker.triangles.report import weight_notes
 
 Job = tuple[str, int | None]  # a method and its k, which DENGRAPH can do without
 
@@ -33,9 +34,10 @@ class Experiment:
     _densest: Partition | None = None
     _triples: dict[tuple[int, ...], int] = field(default_factory=dict)
     _interrupted: bool = False
+    _doing: str = "the whole table"
 
     def run(self, jobs: Sequence[Job]) -> Comparison:
-        """Each audit gets a fair share of the time, and unfinished ones then share what is left."""
+        """Under a time limit each audit first gets a short turn, so that all rows have bounds."""
         rows: list[Clustering] = []
         with suppress(OutOfTime):
             if len(jobs) > 1:  # in a metric, this one count answers for every cluster
@@ -46,7 +48,8 @@ class Experiment:
                 if rows and self._stopped:
                     break
                 self.budget.report(lambda: f"{len(rows)} of {len(jobs)} clusterings audited")
-                rows.append(self._row(*job, 2 * (len(jobs) - len(rows)), first=not rows))
+                turns = 2 * (len(jobs) - len(rows)) * (3 if len(jobs) > 1 else 1)
+                rows.append(self._row(*job, turns, first=not rows))
             self._finish(rows)
         except STOPPED:
             if not rows:
@@ -59,9 +62,13 @@ class Experiment:
 
     def _share(self, parts: int) -> Budget:
         seconds = 0 if self._stopped else max(0, self.budget.remaining / parts)
-        return Budget(None if math.isinf(seconds) else seconds, self.progress)
+        return Budget(None if math.isinf(seconds) else seconds, self.progress and self._tell)
 
-    def _row(self, method: str, k: int | None, audits_left: int, first: bool) -> Clustering:
+    def _tell(self, message: str) -> None:
+        if self.progress:
+            self.progress(f"{self._doing}: {message}")
+
+    def _row(self, method: str, k: int | None, turns: int, first: bool) -> Clustering:
         instance, graph = self.data.instance, self.settings.graph
         partition = self._partition(method, k or 1, Budget() if first else self.budget)
         labels = _in_order(partition.labels)
@@ -74,10 +81,11 @@ class Experiment:
             triples = sum(self._count(tuple(cluster), self.budget) for cluster in clusters)
 
         audited = labelling.instance, labelling.labels, k or labelling.clusters
-        core = self._audit(*audited, "core", audits_left)
-        fjr = self._audit(*audited, "fjr", audits_left - 1)
+        core = self._audit(method, *audited, "core", turns)
+        fjr = self._audit(method, *audited, "fjr", turns - 1)
         missing = sum(map(graph.count_missing, clusters)) if graph else None
         notes = instance.notes + partition.notes + labelling.notes
+        notes += weight_notes(instance) if triples or missing else ()
         costs = self.data.costs(clusters)
         return Clustering(instance, method, labels, core, fjr, triples, missing, *costs, notes)
 
@@ -99,29 +107,37 @@ class Experiment:
         return self._triples[cluster]
 
     def _audit(
-        self, instance: Instance, labels: Sequence[int], k: int, notion: Notion, parts: int
+        self,
+        method: str,
+        instance: Instance,
+        labels: Sequence[int],
+        k: int,
+        notion: Notion,
+        parts: int,
     ) -> Audit:
-        share = self._share(parts)
+        share, self._doing = self._share(parts), f"{method}, k = {k}, {notion}"
         audit = audit_clustering(instance, labels, k, notion, share)
         # An audit that stops with time in hand has met Ctrl-C, which is meant for all of them.
         self._interrupted |= audit.status != "exact" and share.remaining > 0
         return audit
 
     def _finish(self, rows: list[Clustering]) -> None:
+        """The audits that are nearest to an answer start again, each with half of what is left."""
         unfinished = [
             (place, audit)
             for place, row in enumerate(rows)
             for audit in (row.core, row.fjr)
             if audit.status != "exact"
         ]
+        unfinished.sort(key=lambda pair: float(pair[1].alpha.upper) / float(pair[1].alpha.lower))
         for done, (place, old) in enumerate(unfinished):
             if self._stopped:
                 return
             label_of = {site: x for x, cluster in enumerate(old.clusters) for site in cluster}
             labels = [label_of[site] for site in range(len(label_of))]
-            new = self._audit(old.instance, labels, old.k, old.notion, len(unfinished) - done)
+            row, parts = rows[place], min(2, len(unfinished) - done)
+            new = self._audit(row.method, old.instance, labels, old.k, old.notion, parts)
             if new.status == "exact" or _is_within(new, old):
-                row = rows[place]
                 core, fjr = (new, row.fjr) if new.notion == "core" else (row.core, new)
                 rows[place] = replace(row, core=core, fjr=fjr)
 

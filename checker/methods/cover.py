@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from checker.bitsets import as_sets, members
+from checker.bitsets import as_matrix, as_sets
 from checker.budget import STOPPED, Budget
 from checker.exact import Real
 from checker.instance import Instance
@@ -57,7 +57,9 @@ def find_cover(instance: Instance, graph: Graph, cap: int, budget: Budget) -> Co
         found.extend(islice(_maximal_cliques(neighbours, budget), cap + 1))
     except STOPPED:
         status = "bounded"
-    cliques = sorted(map(members, found[:cap]), key=lambda clique: (-len(clique), clique))
+    sites = iter(as_matrix(found[:cap], len(neighbours)).nonzero()[1].tolist())
+    cliques = [list(islice(sites, clique.bit_count())) for clique in found[:cap]]
+    cliques.sort(key=lambda clique: (-len(clique), clique))
     return Cover(instance, graph, cliques, cap, status == "exact" and len(found) <= cap, status)
 
 
