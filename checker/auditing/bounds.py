@@ -64,6 +64,8 @@ class _Hedge(Budget):
         self._problem, self._bounds, self._whole = problem, bounds, whole
         self._turn = min(HEAD_START, whole.remaining / 4)
         self._next_turn = monotonic() + self._turn
+        # From then on the run may well end in bounds, so they get half the time and not a sixth.
+        self._late = monotonic() + whole.remaining / 4
         self._turn_ends = math.inf
         self._too_hard = 1.0  # the last target, if it was not proved within its turn
 
@@ -77,8 +79,7 @@ class _Hedge(Budget):
             self._next_turn = math.inf
             self._take_turn()
             self._turn_ends, end = math.inf, monotonic()
-            # A run with a limit may well end in bounds, so there they get an equal share.
-            self._next_turn = end + (end - now) * (1 if self._whole.remaining < math.inf else 3)
+            self._next_turn = end + (end - now) * (1 if end >= self._late else 5)
             self._whole.check()
 
     def _take_turn(self) -> None:

@@ -57,7 +57,7 @@ def climb(problem: Problem, members: Indices, beat: float, budget: Budget) -> It
     while True:
         cap = _cap(problem, members)
         ranking = _ranking(problem, members, beat, cap, budget)
-        pool = _first(problem, ranking, POOL * problem.quota + 4)[::-1]  # colouring wants it so
+        pool = _first(problem, ranking, POOL * problem.quota + 4)[::-1]
         if len(pool) > LARGEST_POOL:
             return
         start = beat
@@ -122,7 +122,7 @@ def _bisect(
         edges = gains > threshold
         [able] = as_sets(edges.diagonal()[None])
         np.fill_diagonal(edges, False)
-        search = Search(as_sets(edges), weights, able, problem.quota, budget)
+        search = Search(as_sets(edges), weights, able, problem.quota, budget, is_sorted=True)
         for _ in range(EFFORT):
             if answer := search.advance():
                 break

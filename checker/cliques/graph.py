@@ -18,7 +18,7 @@ class Graph:
         self.neighbours = neighbours
         self.weights = weights
         self.names = names
-        self.numerals = [str(name) for name in names]
+        self.numerals = list(map(str, names))
         self.bit = [1 << vertex for vertex in range(len(weights))]
         # Most weights are 1. What the others have beyond that is held digit by binary digit.
         heavy = [(vertex, weight - 1) for vertex, weight in enumerate(weights) if weight > 1]
@@ -42,9 +42,15 @@ class Graph:
 
     def degrees(self, candidates: int) -> dict[int, int]:
         """The weight of each candidate together with its neighbours among the candidates."""
-        weigh = self.weigh if self._surplus else int.bit_count
         neighbours, weights = self.neighbours, self.weights
-        return {v: weights[v] + weigh(neighbours[v] & candidates) for v in members(candidates)}
+        found = {
+            v: weights[v] + (neighbours[v] & candidates).bit_count() for v in members(candidates)
+        }
+        for place, digit in enumerate(self._surplus):
+            if heavy := digit & candidates:
+                for vertex in found:
+                    found[vertex] += (neighbours[vertex] & heavy).bit_count() << place
+        return found
 
     def induced(self, order: list[int], budget: Budget) -> "Graph":
         """The subgraph on these vertices, numbered afresh in this order."""
@@ -60,4 +66,4 @@ class Graph:
 
     def spell(self, vertices: Iterable[int]) -> str:
         """As a proof writes them."""
-        return " ".join([self.numerals[vertex] for vertex in vertices])
+        return " ".join(map(self.numerals.__getitem__, vertices))

@@ -33,13 +33,21 @@ class _Goal(NamedTuple):
 
 
 class Search:
+    """`is_sorted` says that later vertices have more neighbours, roughly; it only saves time."""
+
     def __init__(
-        self, neighbours: list[int], weights: list[int], candidates: int, need: int, budget: Budget
+        self,
+        neighbours: list[int],
+        weights: list[int],
+        candidates: int,
+        need: int,
+        budget: Budget,
+        is_sorted: bool = False,
     ) -> None:
         weightless = as_set(vertex for vertex, weight in enumerate(weights) if not weight)
         graph = Graph(neighbours, weights, range(len(weights)))
         self._budget = budget
-        self._goals = [_Goal(graph, candidates & ~weightless, need, ())]
+        self._goals = [_Goal(graph, candidates & ~weightless, need, (), is_sorted)]
         self._proof: list[Step] = []
         self.written = 0  # roughly the size of the proof, in characters
         self._settled = (0, self._goals[0])

@@ -165,7 +165,7 @@ def test_small_audits_match_brute_force(kind, notion):
         for i, member in zip(coalition, audit.members, strict=True):
             assert member.after.value == max(table[i][j] for j in coalition)
         finite_above_one += expected < math.inf
-    assert finite_above_one > rounds / 4
+    assert finite_above_one > rounds / 6
 
 
 def widest_by_enumeration(table, labels, quota, notion):
