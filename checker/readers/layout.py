@@ -36,6 +36,9 @@ def lay_out(sheet: Sheet, header: bool | None) -> Layout:
         sheet = sheet.with_names()
     if not sheet.width:
         raise NotATable("there are names, and no distances")
+    for j in range(sheet.width):
+        if is_word(sheet.cells[0, j]) and is_word(sheet.cells[-1, j]) and sheet.height > 2:
+            raise NotATable(f"{sheet.column(j)} holds text; only the first column can hold names")
     return _triangle(sheet) or _square(sheet)
 
 
@@ -170,6 +173,9 @@ def _triangle(sheet: Sheet) -> Layout | None:
     shape = next((s for s, (mask, _, _) in enumerate(shapes) if np.array_equal(mask, filled)), None)
     if shape is None:
         return None
+    # Only the first row of a lower triangle can be empty, and only the last of an upper one.
+    if m > 1 and (top + m < sheet.height if shape == 0 else top > 0):
+        raise NotATable(f"{sheet.row(-1 if shape == 0 else 0)} has no distances")
     r, c = shapes[shape][1] + top, shapes[shape][2] + left
     entries = cells[r, c]
     if sheet.cells.dtype != object and m < 3 and sheet.height == m:
@@ -180,6 +186,8 @@ def _triangle(sheet: Sheet) -> Layout | None:
     lone_name = shape == 0 and bool(sheet.titles)
     if sheet.height > m or (names and len(names) > m):
         with_diagonal = False
+        if m > 1 and not sheet.header and not any(map(_size, entries[i == j])):
+            raise NotATable(f"{sheet.row(0 if shape == 0 else -1)} has no distances")
     else:
         with_diagonal = bool(names and not lone_name) or _is_diagonal(entries[i == j], entries)
     n = m if with_diagonal else m + 1

@@ -209,3 +209,15 @@ def test_a_doubtful_edge_of_a_triangle_is_refused(saved):
         load(saved("1e-16\n1,1e-16\n2,3,0"))
     with refused("d(A, A) is 5", "diagonal"):
         load(saved("A,5\nB,1,5\nC,2,3,5"))
+
+
+@pytest.mark.parametrize("shape", ["strictly lower", "lower", "upper, flush left", "square"])
+def test_a_line_of_text_below_a_table_is_no_agent(saved, shape):
+    with refused("line"):
+        load(saved((NAMED[shape] + "|Source: a survey").replace("|", "\n")))
+
+
+def test_two_agents_in_a_triangle(saved):
+    for text in ("A,0\nB,7,0", ",A,B\nA\nB,7", "A,7\nB"):
+        instance = load(saved(text))
+        assert (list(instance.names), lower(instance)) == (["A", "B"], [7])
