@@ -3,13 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from typing import Any
 
-from checker.report.quantities import Quantity
+from checker.exact import Real
+from checker.report.quantities import DIGITS, Quantity, decimal
 from checker.report.subject import Subject
 from checker.report.typeset import Math, applied, clustering, name, symbols
 from checker.verifier.lower import placements
+
+MAX_DIGITS = 15
 
 
 @dataclass(frozen=True)
@@ -18,12 +22,20 @@ class Inequality:
 
     member: Math
     formula: Math
-    left: Quantity
-    right: Quantity
+    left: Real
+    right: Real
 
     @property
     def is_tight(self) -> bool:
-        return self.left.real == self.right.real
+        return self.left == self.right
+
+    @cached_property
+    def digits(self) -> int:
+        """Enough for the decimals to tell unequal sides apart, unless they are extremely close."""
+        for digits in range(DIGITS, MAX_DIGITS, 3):
+            if self.is_tight or decimal(self.left, digits) != decimal(self.right, digits):
+                return digits
+        return MAX_DIGITS
 
 
 @dataclass(frozen=True)
@@ -70,7 +82,7 @@ def inequality(subject: Subject, site: int, coalition: list[int], cluster: list[
     if old.short:
         formula += old.short + symbols(" = ")
     formula += applied(name("d"), name(member), name(names[farthest]))
-    return Inequality(name(member), formula, scaled(subject, row[partner]), old)
+    return Inequality(name(member), formula, scaled(subject, row[partner]).real, old.real)
 
 
 def inequalities(

@@ -1,6 +1,5 @@
 """What the page's filter needs to answer as `corecheck explain` does, by comparing integers."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
@@ -22,7 +21,6 @@ def finder_data(subject: Subject) -> dict[str, object] | None:
     rows = [space.geometry.row(i) for i in range(len(space.names))]
     ladder = sorted({key for row in rows for key in row})
     rank = {key: place for place, key in enumerate(ladder)}
-    first = {twin: site for site, group in subject.twins.items() for twin in group}
     numbers = count(1)
 
     def sites(merged: list[str]) -> list[int]:
@@ -36,18 +34,6 @@ def finder_data(subject: Subject) -> dict[str, object] | None:
             "coalition": list(lower["coalitions"]).index(node["coalition"]),
         }
 
-    def rung(new: int) -> dict[str, object]:
-        """The least old loss from which this new one is a gain, and how the distance is shown."""
-        bound, length = subject.verdict.claim.at_least, subject.length(new)
-        needed = bisect_left(ladder, True, key=lambda old: gains_by(space, bound, new, old))
-        return {
-            "needs": needed,
-            "factor": length.factor.html,
-            "brief": length.brief.html,
-            "ends": length.enclosure,
-            "scaled": scaled(subject, new).enclosure,
-        }
-
     replay = subject.verdict.replay
     return {
         "k": whole.k,
@@ -56,15 +42,31 @@ def finder_data(subject: Subject) -> dict[str, object] | None:
         "names": list(whole.names),
         "weights": whole.weights,
         "slopes": whole.slopes,
-        "rowOf": [space.index[first.get(site, site)] for site in whole.names],
+        "rowOf": [subject.merged[site] for site in whole.names],
         "rows": [[rank[key] for key in row] for row in rows],
-        "ladder": list(map(rung, ladder)),
+        "ladder": list(_rungs(subject, ladder)),
         "coalitions": [[label, sites(own)] for label, own in lower["coalitions"].items()],
         "tree": tree(lower["cases"]) if "cases" in lower else None,
         "anchor": replay.logic.anchor if replay else None,
         "steps": list(_outcomes(replay, replay.steps[WHOLE], -1)) if replay else [],
         "typeset": [[text, name(text).html] for text in _labels(subject)],
     }
+
+
+def _rungs(subject: Subject, ladder: list[int]) -> Iterator[dict[str, object]]:
+    """How each distance is shown, and the least old loss from which a fall to it is a gain."""
+    bound, needed = subject.verdict.claim.at_least, 0
+    for new in ladder:
+        while needed < len(ladder) and not gains_by(subject.space, bound, new, ladder[needed]):
+            needed += 1
+        length = subject.length(new)
+        yield {
+            "needs": needed,
+            "factor": length.factor.html,
+            "brief": length.brief.html,
+            "ends": length.enclosure,
+            "scaled": scaled(subject, new).enclosure,
+        }
 
 
 def _labels(subject: Subject) -> list[str]:

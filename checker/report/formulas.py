@@ -68,6 +68,8 @@ class _Reader:
                 return words(f" {connective} ").join(self._operand(p, connective) for p in parts)
             case ["not", ["with", first, second]]:
                 return self.agents(first) + words(" is not with ") + self.agents(second)
+            case ["not", ["crowded" | "full" as size]]:
+                return host + words(f" is not {size}")
             case ["not", part]:
                 inner = self.formula(part)
                 return words("not ") + (inner if self._is_call(part) else bracketed(inner))
@@ -81,10 +83,8 @@ class _Reader:
                 return self.agents(first) + words(" is with ") + self.agents(second)
             case ["within", inner, outer]:
                 return self.agents(inner) + symbols(" ⊆ ") + self.agents(outer)
-            case ["crowded"]:
-                return host + words(" is crowded")
-            case ["full"]:
-                return host + words(" is full")
+            case ["crowded" | "full" as size]:
+                return host + words(f" is {size}")
             case ["blocks", coalition]:
                 return self.agents(coalition) + words(" blocks")
             case ["moved", movers, body]:

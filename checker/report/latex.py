@@ -14,6 +14,7 @@ SPECIAL = {
     '"': r"\texttt{\char34}",
     "`": r"\textasciigrave{}",
     "-": "-{}",
+    "\N{NO-BREAK SPACE}": "~",
     "…": r"\ldots{}",
 }
 SYMBOLS = {

@@ -65,31 +65,28 @@ class Quantity:
     def brief(self) -> Math:
         return self.short or symbols(self.decimal)
 
-    @cached_property
-    def _ends(self) -> tuple[str, str]:
-        return self.real.enclosure(DIGITS)
-
     @property
     def is_decimal(self) -> bool:
         """Whether the exact form needs no decimal beside it."""
         return bool(re.fullmatch(r"-?[0-9.]+|∞", self._written)) and self.short is not None
 
-    @property
+    @cached_property
     def decimal(self) -> str:
-        return _decimal(*self._ends)
+        return decimal(self.real)
 
-    @property
+    @cached_property
     def enclosure(self) -> str:
-        low, high = self._ends
-        return self.decimal if low == high else f"[{low}, {high}]".replace("-", "−")
+        return enclosure(self.real)
 
 
-def decimal(real: Real) -> str:
-    return _decimal(*real.enclosure(DIGITS))
-
-
-def _decimal(low: str, high: str) -> str:
+def decimal(real: Real, digits: int = DIGITS) -> str:
     """Every digit is right, and … marks where more follow."""
+    low, high = real.enclosure(digits)
     if low == high:
         return low.rstrip("0").rstrip(".").replace("-", "−").replace("inf", "∞")
     return f"−{high.removeprefix('-')}…" if low.startswith("-") else f"{low}…"
+
+
+def enclosure(real: Real, digits: int = DIGITS) -> str:
+    low, high = real.enclosure(digits)
+    return decimal(real, digits) if low == high else f"[{low}, {high}]".replace("-", "−")

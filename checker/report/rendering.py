@@ -56,6 +56,7 @@ def _environment(for_tex: bool) -> Environment:
     environment.filters |= {
         "counted": _counted,
         "decimal": quantities.decimal,
+        "enclosure": quantities.enclosure,
         "in_svg": lambda math: Markup(math.svg),
         "name": typeset.name,
         "shell": shlex.quote,

@@ -9,8 +9,8 @@ from typing import Any
 
 from checker.certificate.clusterings import spell_clusters
 from checker.claims.explain import Explanation, explain
-from checker.report.quantities import LONGEST_SHOWN, Quantity
-from checker.report.typeset import Math, expression, listed, name
+from checker.report.quantities import Quantity
+from checker.report.typeset import NO_BREAK, Math, expression, listed, name
 from checker.verifier import Verdict, wording
 from checker.verifier.arithmetic import spell
 from checker.verifier.lower import Factor
@@ -32,6 +32,12 @@ class Subject:
         return self.verdict.certificate
 
     @property
+    def remarks(self) -> dict[str, list[str]]:
+        """The author's words, the title first. Nothing in them is checked."""
+        texts = self.document.get("free_text", {})
+        return {key: texts[key] for key in ["title", *texts] if texts.get(key)}
+
+    @property
     def is_audit(self) -> bool:
         return self.verdict.claim.notion != "value"
 
@@ -49,6 +55,12 @@ class Subject:
     def space(self) -> Space:
         """The instance that the proof speaks of."""
         return merge_twins(self.verdict.space, list(self.twins.values()))[0]
+
+    @cached_property
+    def merged(self) -> dict[str, int]:
+        """For each name in the certificate, its site in `space`."""
+        index = self.space.index
+        return index | {twin: index[site] for site, own in self.twins.items() for twin in own}
 
     def quantity(self, number: Factor) -> Quantity:
         key = number and number.coefficients
@@ -111,16 +123,25 @@ class Subject:
         names = self.blocker.coalition if self.blocker else None
         if self.is_audit and "lower" in self.document:
             names = self.document["lower"]["coalition"]
-        return [self.space.index[site] for site in names or [] if site in self.space.index]
+        return list(dict.fromkeys(self.merged[site] for site in names or []))
 
     @property
     def statement(self) -> list[Math | str]:
-        """The verifier's statement, word for word, with its numbers typeset."""
-        claim, space = self.verdict.claim, self.space
-        numbers = [wording.exact(x, space.squared) for x in (claim.at_least, claim.at_most) if x]
-        numbers.append(spell(space.field.modulus, "t", descending=True))
-        numbers = sorted((x for x in numbers if len(x) <= LONGEST_SHOWN), key=len, reverse=True)
-        known = "|".join([*map(re.escape, numbers), "(?!)"])
-        pattern = rf"(?:(?<=exactly )|(?<=least )|(?<=most )|(?<=α < )|(?<=of ))({known})(?=[ .])"
-        pieces = re.split(pattern, self.verdict.statement)
-        return [expression(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
+        """The verifier's statement with its numbers typeset, the unwieldy ones as decimals."""
+        polynomial = spell(self.space.field.modulus, "t", descending=True)
+        numbers = {polynomial: expression(polynomial)}
+        for bound in (self.at_least, self.at_most):
+            if bound.number is not None:
+                numbers[wording.exact(bound.number, bound.squared)] = bound.exact or bound.brief
+        known = "|".join(map(re.escape, sorted(numbers, key=len, reverse=True)))
+        after = "(?<=exactly )|(?<=least )|(?<=most )|(?<=α < )|(?<=of )"
+        pieces = re.split(rf"((?:{after})(?:{known})(?=[ .])|\b[knqt]+\b)", self.verdict.statement)
+        return [
+            numbers.get(piece) or Math().join(map(name, piece)) if i % 2 else _tied(piece)
+            for i, piece in enumerate(pieces)
+        ]
+
+
+def _tied(prose: str) -> str:
+    """Keep a short formula, such as k - 3, on one line."""
+    return re.sub(" ([−=<>≤≥]) ", rf"{NO_BREAK}\1{NO_BREAK}", prose.replace(" - ", " − "))

@@ -30,7 +30,7 @@ def distance_blocks(subject: Subject, width: int) -> list[Block]:
     groups: list[list[int]] = []
     room = 0
     for j in range(len(names) - 1):
-        cells = (max(len(x.brief.text), len(x.decimal)) for own in lengths for x in own[j : j + 1])
+        cells = (_characters(x) for own in lengths for x in own[j : j + 1])
         needed = 2 + max(len(names[j]), *cells)
         if needed > room:
             groups.append([])
@@ -47,6 +47,10 @@ def distance_blocks(subject: Subject, width: int) -> list[Block]:
         )
         for own in groups
     ]
+
+
+def _characters(length: Quantity) -> int:
+    return max(len("".join(length.brief.text.replace("^", "").split())), len(length.decimal))
 
 
 def long_distances(subject: Subject) -> list[tuple[Math, Quantity]]:

@@ -8,6 +8,8 @@ from markupsafe import escape
 
 from checker.report import latex
 
+NO_BREAK = "\N{NO-BREAK SPACE}"
+
 
 @dataclass(frozen=True)
 class Math:
@@ -46,7 +48,7 @@ def _as_is(text: str, tex: str) -> Math:
 def symbols(signs: str) -> Math:
     """Digits, brackets and operators of the report's own; never a user's text."""
     known = {"{": r"\{", "}": r"\}", "|": r"\mid ", ",": r",\allowbreak ", "…": r"\ldots "}
-    known |= {sign: f"{command} " for sign, command in latex.SYMBOLS.items()}
+    known |= {NO_BREAK: " "} | {sign: f"{command} " for sign, command in latex.SYMBOLS.items()}
     return _as_is(signs, "".join(known.get(sign, sign) for sign in signs))
 
 
@@ -92,7 +94,8 @@ def applied(function: Math, *arguments: Math) -> Math:
 
 
 def clustering(clusters: Iterable[Iterable[Math]]) -> Math:
-    return symbols(" | ").join(map(listed, clusters))
+    bar = symbols(" | ").inside("@", '<span class="bar">@</span>', "@", r"\,@\,")
+    return bar.join(map(listed, clusters))
 
 
 def expression(written: str) -> Math:
@@ -112,7 +115,7 @@ def expression(written: str) -> Math:
         elif token[-1].isalpha():
             done += name(token[-1])
         else:
-            done += symbols({"*": "·", "-": "−"}.get(token, token))
+            done += symbols({"*": "·", "-": "−", " ": NO_BREAK}.get(token, token))
     return done
 
 

@@ -7,12 +7,15 @@ import numpy as np
 from checker.exact import Number, to_float
 from checker.report.drawing.layout import lay_out
 from checker.report.drawing.picture import (
+    ASIDE_WIDTH,
+    MAX_ASIDE,
     WIDTH,
     Label,
     Node,
     Picture,
     colours,
     legend,
+    set_aside,
     short_name,
     text_width,
 )
@@ -21,8 +24,6 @@ from checker.report.typeset import Math, words
 
 MAX_SITES = 14
 MAX_EDGES = 24
-MAX_ASIDE = 3
-ASIDE_WIDTH = 110
 
 Pair = tuple[int, int]
 
@@ -105,8 +106,8 @@ def draw_graph(subject: Subject) -> Picture | None:
     labels = [Label(x, y, own.brief) for (x, y), own in zip(label_spots, lengths, strict=True)]
 
     key = legend(subject)
-    for place, site in enumerate(far, 1):
-        nodes[site] = node(site, WIDTH - ASIDE_WIDTH / 2 - 10, height * place / (len(far) + 1))
+    for site, place in set_aside(far, height).items():
+        nodes[site] = node(site, *place)
         distance = subject.length(max(space.geometry.row(site))).brief
         said = words(" is at distance ") + distance + words(" from every other site")
         key.append(("", short_name(space.names[site]) + said))
@@ -116,7 +117,7 @@ def draw_graph(subject: Subject) -> Picture | None:
     caption = "The instance as a graph, not to scale. An edge is left out if a route of two steps "
     caption += "is no longer." if undercut else "is just as long."
     lines = [(nodes[i], nodes[j]) for i, j in kept]
-    return Picture(height, list(nodes.values()), labels, key, caption, edges=lines)
+    return Picture(height, list(nodes.values()), labels, key, caption, bool(far), edges=lines)
 
 
 def _other_distances(undercut: int) -> Math:

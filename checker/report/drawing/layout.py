@@ -1,7 +1,7 @@
 """Place a small graph so that its edges do not cross and its labels can be read.
 
 Many layouts are made at once by stress majorisation, each for slightly different edge lengths.
-The one with the least clutter is kept.
+The one with the least clutter is kept. If its edges cross, each node tries a grid of places.
 """
 
 from itertools import combinations
@@ -41,9 +41,17 @@ def lay_out(
     extent = np.maximum(high - low, 0.3 * (high - low).max(axis=2, keepdims=True) + 1e-9)
     plans = (plans - (low + high) / 2) / extent * reach + np.array(frame) / 2
 
-    places = np.full((len(plans), len(ends)), 0.5)
-    clutter = _clutter(plans, places, ends, sizes) + 3 * _crossings(plans, ends)
-    plan, along = plans[np.argmin(clutter.round(6))][None], places[0]
+    def best(plans: Floats) -> Floats:
+        middles = np.full((len(plans), len(ends)), 0.5)
+        clutter = _clutter(plans, middles, ends, sizes) + 3 * _crossings(plans, ends)
+        return plans[[np.argmin(clutter.round(6))]]
+
+    plan, along = best(plans), np.full(len(ends), 0.5)
+    grid = np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, 9)] * 2), axis=-1).reshape(-1, 2)
+    for node in [*range(len(widths))] * (2 if _crossings(plan, ends).any() else 0):
+        moves = plan.repeat(1 + len(grid), axis=0)
+        moves[1:, node] = grid * reach + np.array(frame) / 2
+        plan = best(moves)
     for edge in [*range(len(ends))] * 2:
         options = np.tile(along, (len(LABEL_PLACES), 1))
         options[:, edge] = LABEL_PLACES

@@ -1,17 +1,22 @@
 """The shapes that drawing.svg knows, and what the two kinds of drawing share."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from checker.report.quantities import Quantity
 from checker.report.subject import Subject
-from checker.report.typeset import Math, name, symbols, words
+from checker.report.typeset import Math, expression, name, symbols, words
+from checker.verifier.arithmetic import spell
 
 Floats = NDArray[np.float64]
 
 WIDTH = 600
+ASIDE_WIDTH = 104
+MAX_ASIDE = 3
 LONGEST_NAME = 14
 # Okabe and Ito's colours, which colour-blind readers can tell apart, and then a few more.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7b5ea7", "#8c6d31")
@@ -51,20 +56,27 @@ class Picture:
     labels: list[Label]
     legend: list[tuple[str, Math]]  # the kind of its key, and its words
     caption: str
+    has_aside: bool  # whether far sites stand in a margin of their own
     radius: float = 0  # of a dot
-    edges: list[tuple[Node, Node]] = field(default_factory=list)
-    hulls: list[tuple[str | None, str]] = field(default_factory=list)  # the coalition has no colour
+    edges: Sequence[tuple[Node, Node]] = ()
+    hulls: Sequence[tuple[str | None, Floats]] = ()  # the coalition has no colour
     width: int = WIDTH
 
 
 def text_width(math: Math) -> float:
     """An estimate, at the drawing's font size."""
-    narrow = sum(sign in " ./()·,^" for sign in math.text)
+    narrow = sum(sign.isspace() or sign in "./()·,^" for sign in math.text)
     return 9.0 * len(math.text) - 4.5 * narrow - 8 * math.text.count("^") + 4
 
 
 def short_name(text: str) -> Math:
     return name(text if len(text) <= LONGEST_NAME else f"{text[: LONGEST_NAME - 1]}…")
+
+
+def set_aside(far: list[int], height: float) -> dict[int, tuple[float, float]]:
+    """A place in the right margin for each far site."""
+    step = height / (len(far) + 1)
+    return {site: (WIDTH - ASIDE_WIDTH / 2, step * place) for place, site in enumerate(far, 1)}
 
 
 def colours(subject: Subject) -> list[str]:
@@ -86,7 +98,11 @@ def legend(subject: Subject) -> list[tuple[str, Math]]:
     if subject.coalition:
         limit = symbols(" < ") + subject.at_least.brief if subject.at_least.number else Math()
         verb = "violates α-FJR" if subject.verdict.claim.notion == "fjr" else "blocks it"
-        lines.append(("coalition", words(f"A coalition that {verb} for every α") + limit))
+        lines.append(("coalition", words(f"Dashed: a coalition that {verb} for every α") + limit))
+    if any((field := subject.space.field).modulus[1:-1]):
+        t = Quantity(field.exact("t", "the generator"), False)
+        polynomial = expression(spell(field.modulus, "t", descending=True))
+        lines.append(("", name("t") + words(f" = {t.decimal} is a root of ") + polynomial))
     return lines
 
 

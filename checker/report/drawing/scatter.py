@@ -6,7 +6,9 @@ import numpy as np
 
 from checker.exact import to_float
 from checker.report.drawing.picture import (
+    ASIDE_WIDTH,
     COLOURS,
+    MAX_ASIDE,
     WIDTH,
     Floats,
     Label,
@@ -15,6 +17,7 @@ from checker.report.drawing.picture import (
     colours,
     legend,
     principal_axes,
+    set_aside,
     short_name,
     text_width,
 )
@@ -25,14 +28,14 @@ from checker.report.typeset import Math, symbols, words
 from checker.verifier.bulk import Points
 
 MAX_NAMED = 30
-MAX_ASIDE = 3
 FAR = 4  # a site is set aside if it is this many times farther out than the next
-MAX_HEIGHT = 430
+MAX_HEIGHT = 470
 MARGIN = 50
-ASIDE_WIDTH = 100
 LANDMARKS = 60
+SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 
 Point = tuple[float, float]
+Box = tuple[float, float, float]
 
 
 def draw_points(subject: Subject) -> Picture:
@@ -47,24 +50,22 @@ def draw_points(subject: Subject) -> Picture:
     }
 
     named = count <= MAX_NAMED
-    hulls: list[tuple[str | None, str]] = []
+    hulls: list[tuple[str | None, Floats]] = []
     outlined = [(COLOURS[c % len(COLOURS)], own) for c, own in enumerate(subject.clusters)]
     for paint, sites in [*outlined, (None, subject.coalition)]:
         if drawn := [spot[site] for site in sites if site in spot]:
-            hulls.append((paint, _outline(drawn, (16 if named else 6) + 5 * (paint is None))))
+            hulls.append((paint, _outline(drawn, (13 if named else 6) + 4 * (paint is None))))
 
     key = [*legend(subject), ("", words(how))]
-    for place, site in enumerate(far, 1):
-        spot[site] = WIDTH - ASIDE_WIDTH / 2 - 10, height * place / (len(far) + 1)
-        nearest = min(space.geometry.row(site)[other] for other in near)
-        said = (
-            words(" is set aside: it is ") + subject.length(nearest).brief + words(" or more away")
-        )
-        key.append(("", short_name(space.names[site]) + said))
+    for site, place in set_aside(far, height).items():
+        spot[site] = place
+        nearest = min(space.geometry.row(site)[other] for other in range(count) if other != site)
+        said = short_name(space.names[site]) + words(" is set aside, at distance ")
+        key.append(("", said + subject.length(nearest).brief + words(" from its nearest site")))
     # The coalition is drawn last, so that nothing hides it.
     order = sorted(range(count), key=coalition.__contains__)
     nodes = [Node(*spot[i], space.names[i], colour[i], i in coalition) for i in order]
-    labels = _labels(subject, list(range(count)) if named else far, spot)
+    labels = _labels(subject, list(range(count)) if named else far, spot, [own for _, own in hulls])
     if named and (max(space.weights) > 1 or space.family):
         key.append(("", words("In brackets: the number of agents there, if not one")))
     caption = "Each dot is a site."
@@ -73,7 +74,7 @@ def draw_points(subject: Subject) -> Picture:
     if coalition:
         caption += " The members of the coalition are ringed."
     radius = 5.5 if named else max(1.8, min(4.5, 70 / math.sqrt(count)))
-    return Picture(height, nodes, labels, key, caption, radius, hulls=hulls)
+    return Picture(height, nodes, labels, key, caption, bool(far), radius, hulls=hulls)
 
 
 def _positions(subject: Subject) -> Floats:
@@ -87,7 +88,7 @@ def _positions(subject: Subject) -> Floats:
             squares.append([factor * (x - least) ** 2 for x in column])
         top = max(map(max, squares), default=0) or 1
         rows = [[square / top for square in own] for own in squares] or [[0] * len(space.names)]
-        return np.array(rows, dtype=float).T ** 0.5
+        return np.asarray(np.sqrt(rows)).T
     if space.kind == "points":
         points = symbolic_points(subject)
         moved = [
@@ -155,44 +156,41 @@ def _fitted(plane: Floats, width: float) -> tuple[Floats, float]:
     return centred * (1, -1) + (width / 2, height / 2), height
 
 
-def _outline(points: list[Point], padding: float) -> str:
+def _outline(points: list[Point], padding: float) -> Floats:
     """The convex hull, grown by `padding`: for each direction, the point farthest that way."""
     turns = np.linspace(0, 2 * np.pi, 72, endpoint=False)
     directions, spots = np.column_stack([np.cos(turns), np.sin(turns)]), np.array(points)
-    corners = spots[(spots @ directions.T).argmax(axis=0)] + padding * directions
-    return " ".join(f"{x:.1f},{y:.1f}" for x, y in corners)
+    return np.asarray(spots[(spots @ directions.T).argmax(axis=0)] + padding * directions)
 
 
-def _labels(subject: Subject, sites: list[int], spot: dict[int, Point]) -> list[Label]:
-    """Each name on the side of its dot where it covers least."""
+def _labels(
+    subject: Subject, sites: list[int], spot: dict[int, Point], outlines: list[Floats]
+) -> list[Label]:
+    """Each name near its dot, where it covers least of the dots, the outlines and other names."""
     boxes = [(*spot[site], 20.0) for site in sites]  # the centre and the width; all are as high
+    traced = [np.linspace(own, np.roll(own, 1, axis=0), 30).reshape(-1, 2) for own in outlines]
+    trace = np.concatenate([np.empty((0, 2)), *traced])
+
+    def cost(option: tuple[Box, int]) -> float:
+        (x, y, width), gap = option
+        outside = max(0, width / 2 - x, x + width / 2 - WIDTH)
+        crossed = (abs(trace - (x, y)) < (width / 2, 9)).all(axis=1).any()
+        covered = sum(
+            max(0, (width + w) / 2 - abs(x - u)) * max(0, 20 - abs(y - v)) for u, v, w in boxes
+        )
+        return float(100 * outside + 30 * crossed + covered + gap)
+
     labels = []
     for site in sites:
         size, (x, y) = subject.size([site]), spot[site]
         text = short_name(subject.space.names[site])
         text += Math() if size.text == "1" else symbols(" (") + size + symbols(")")
         width = text_width(text)
-        sides = [
-            (1, 0),
-            (-1, 0),
-            (0, -1),
-            (0, 1),
-            (1, -1),
-            (-1, -1),
-            (1, 1),
-            (-1, 1),
-            (0, -2),
-            (0, 2),
+        options = [
+            ((x + dx * (width / 2 + gap), y + dy * (10 + gap), width), gap + 3 * abs(dx * dy))
+            for gap in (10, 15, 20)
+            for dx, dy in SIDES
         ]
-        options = [(x + dx * (width / 2 + 11), y + dy * 21, width) for dx, dy in sides]
-        boxes.append(min(options, key=lambda box: _covered(box, boxes)))
+        boxes.append(min(options, key=cost)[0])
         labels.append(Label(*boxes[-1][:2], text))
     return labels
-
-
-def _covered(box: tuple[float, float, float], others: list[tuple[float, float, float]]) -> float:
-    x, y, width = box
-    outside = max(0, width / 2 - x, x + width / 2 - WIDTH)
-    return 100 * outside + sum(
-        max(0, (width + w) / 2 - abs(x - u)) * max(0, 20 - abs(y - v)) for u, v, w in others
-    )

@@ -121,9 +121,10 @@ const math = (name) => `<span class="math">${typeset.get(name) ?? escaped(name)}
 
 function describe({ source, step, leaf, name, lines }) {
   const members = [...new Set(lines.map((line) => math(line.member)))].join(", ");
-  const inTree = leaf && `<a href="#case-${leaf.number}">case ${leaf.number}</a> of the tree`;
+  const inTree = leaf && `<a href="#leaf-${leaf.number}">leaf ${leaf.number}</a> of the case tree
+    (${byId(`leaf-${leaf.number}`).querySelector("summary > .math").outerHTML})`;
   const inProof = step && `<a href="#step-${step.number}">step ${step.number}</a> of the printed proof,
-    “${escaped(step.name)}”. It is also ${inTree ? `${inTree}, where
+    “${escaped(step.name)}”. It is also ${inTree ? `in ${inTree}, where
     ${math(data.coalitions[leaf.coalition][0])} blocks it` : "covered by the clause proof"}`;
   byId("answer").innerHTML = `<p><b>Blocked by ${math(name)} = {${members}}.</b>
     This falls under ${source ?? inProof ?? inTree}.</p>${byId("answer-table").innerHTML}`;
@@ -145,7 +146,7 @@ function update() {
     if (!(error instanceof SyntaxError)) throw error;
     byId("answer").textContent = `Not a clustering yet: ${error.message}.`;
   }
-  const leaf = found?.leaf && byId(`case-${found.leaf.number}`);
+  const leaf = found?.leaf && byId(`leaf-${found.leaf.number}`);
   for (const fold of all("#tree details")) fold.classList.toggle("aside", !!leaf && !fold.contains(leaf));
   unfoldTo(leaf);
 }

@@ -33,5 +33,5 @@ byId("member")?.addEventListener("input", (event) => {
   const kept = rows.filter(
     (row) => !row.classList.toggle("aside", !row.cells[0].textContent.toLowerCase().includes(wanted)),
   );
-  byId("matches").value = wanted && `${kept.length} of ${rows.length} members`;
+  byId("matches").value = wanted ? `${kept.length} of ${rows.length}` : `${rows.length} in all`;
 });

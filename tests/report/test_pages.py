@@ -1,0 +1,224 @@
+"""What the page and the drawing say, read without a browser."""
+
+import copy
+import re
+from fractions import Fraction
+from html.parser import HTMLParser
+from itertools import combinations
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import checker
+from checker.claims.verification import proved
+from checker.report.drawing import draw
+from checker.report.formulas import formula
+from checker.report.quantities import Quantity
+from checker.report.subject import Subject
+from checker.report.typeset import expression
+
+ROOT = Path(__file__).parents[2]
+
+
+class Page(HTMLParser):
+    """The tags, the words that the page presents as checked, and those that it marks as not."""
+
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.inside, self.checked, self.unchecked = [], [], "", ""
+        self.feed(path.read_text(encoding="utf-8"))
+        assert not self.inside
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+        if tag not in ("meta", "input"):
+            self.inside.append((tag, dict(attributes).get("class")))
+        self.handle_data({"sup": "^", "td": " ", "th": " "}.get(tag, ""))
+
+    def handle_endtag(self, tag):
+        assert self.inside.pop()[0] == tag
+
+    def handle_data(self, data):
+        data = data.replace("\N{NO-BREAK SPACE}", " ")
+        if any(kind == "unchecked" for _, kind in self.inside):
+            self.unchecked += data
+        elif not any(tag in ("script", "style") for tag, _ in self.inside):
+            self.checked += data
+
+
+def subject_of(certificate):
+    return Subject(proved(certificate), "certificate.json", None)
+
+
+def test_every_kind_gives_a_whole_page_that_needs_nothing_else(kind, certificate_of, report_of):
+    page = Page(report_of(kind, "html"))
+    assert checker.verify(certificate_of(kind)).statement in page.checked
+    assert "corecheck verify certificate.json" in page.checked
+    ids = [own["id"] for _, own in page.tags if "id" in own]
+    assert len(ids) == len(set(ids))
+    assert {own["href"] for _, own in page.tags if "href" in own} <= {f"#{id}" for id in ids}
+    assert not any("src" in own for _, own in page.tags)
+    assert not re.search(r"\b(nan|None)\b", page.checked)
+
+
+def test_every_kind_gives_a_drawing_with_each_site_in_view(kind, certificate_of):
+    subject = subject_of(certificate_of(kind))
+    picture = draw(subject)
+    assert sorted(node.title for node in picture.nodes) == sorted(subject.space.names)
+    for shape in [*picture.nodes, *picture.labels]:
+        assert 0 < shape.x < picture.width and 0 < shape.y < picture.height
+
+
+def test_free_text_is_marked_and_changes_nothing_else(certificate_of, report_of, tmp_path):
+    forged = copy.deepcopy(certificate_of("theorem-1"))
+    for holder in [forged, *forged["replay"]["steps"], forged["replay"]["padding"]]:
+        keys = ("title", "kind", "reading", "show", "assume", "other")
+        holder["free_text"] = {key: ["FORGED"] for key in keys}
+    page = Page(checker.write_report(forged, tmp_path / "forged.html")[0])
+    assert "FORGED" in page.unchecked and "not checked" in page.unchecked
+    assert page.checked.split() == Page(report_of("theorem-1", "html")).checked.split()
+
+
+def test_names_stay_text(report_of, awkward_names):
+    page, plain = Page(report_of("awkward", "html")), Page(report_of("theorem-1", "html"))
+    assert {tag for tag, _ in page.tags} - {"bdi"} <= {tag for tag, _ in plain.tags}
+    assert [tag for tag, _ in page.tags].count("script") == 2
+    for name in [*awkward_names.values(), "<u>\\bye %"]:
+        assert name in page.checked
+    drawing = ElementTree.parse(report_of("awkward", "svg"))
+    titles = {title.text for title in drawing.iterfind(".//{*}title")}
+    assert {"<script>", "</script>", "a_b%", "Zoë", "$x$", "<!--&amp;"} <= titles
+
+
+def test_the_replay_shows_the_gap_and_every_repair(certificate_of, report_of):
+    page = Page(report_of("theorem-1", "html"))
+    assert "G1, G2, a, b | G3, w | c falls under none of the printed cases" in page.checked
+    repaired = checker.verify(certificate_of("theorem-1")).verdict.repaired
+    assert page.checked.count("As printed, false") == len(repaired)
+    assert page.checked.count("Counterexample") == len(repaired)
+    assert "loss(c) ≥ 2^3/5 > α·2^2/5 = α·loss(c, S2)" in page.checked
+
+
+def test_a_leaf_shows_its_inequality_with_enclosures(report_of):
+    page = Page(report_of("theorem-1", "html"))
+    ends = "[1.515716, 1.515717]"  # 2^(3/5)
+    assert f"α·d(c, G1) = α·2^2/5 < 2^3/5 = d(c, G3) {ends} {ends} tight" in page.checked
+
+
+def test_sides_that_differ_never_look_equal(report_of):
+    text = Page(report_of("theorem-2", "html")).checked
+    rows = re.findall(r"\) (\[.*?\]) (\[.*?\])( tight)?\n", text)
+    assert any(len(left) > len("[10.000000, 10.000000]") for left, _, _ in rows)
+    assert all((left == right) == bool(tight) for left, right, tight in rows)
+
+
+def test_an_audit_lists_what_each_member_gains(tmp_path):
+    points = np.array([[0], [1], [10], [12]])
+    result = checker.audit(points, [0, 1, 1, 0], metric="euclidean")
+    page = Page(checker.write_report(result.certificate(), tmp_path / "audit.html")[0])
+    assert "The core audit is exactly 9" in page.checked
+    assert "2 2 9 1 9 tight\n 1 1 12 1 12\n" in page.checked
+
+
+def test_the_graph_is_the_papers_five_cycle_with_w_aside(certificate_of):
+    picture = draw(subject_of(certificate_of("theorem-1")))
+    drawn = zip(picture.edges, picture.labels, strict=True)
+    lengths = {f"{a.title}-{b.title}": "".join(label.math.text.split()) for (a, b), label in drawn}
+    assert lengths == {
+        "G1-a": "2^1/5",
+        "G1-c": "2^2/5",
+        "G3-c": "2^3/5",
+        "G3-b": "2^4/5",
+        "a-b": "1",
+        "G2-a": "1",
+        "G2-c": "1+2^3/5",
+    }
+    assert picture.has_aside
+
+
+@pytest.mark.parametrize(
+    ("direct", "edges", "said"),
+    [("sqrt(17)", 3, "shortest path"), ("sqrt(18)", 2, "shortest path"), ("5", 2, "Not a metric")],
+)
+def test_routes_are_compared_exactly(tmp_path, direct, edges, said):
+    path = tmp_path / "roots.toml"
+    path.write_text(
+        "k = 2\n[sites]\nx = 1\ny = 1\nz = 1\n[distances]\n"
+        f'x = {{ y = "sqrt(2)", z = "{direct}" }}\ny = {{ z = "sqrt(8)" }}\n'
+    )
+    picture = draw(subject_of(checker.core_value(path).certificate()))
+    assert len(picture.edges) == edges
+    assert any(said in words.text for _, words in picture.legend)
+
+
+def test_points_are_drawn_to_scale_with_the_papers_coalition(certificate_of):
+    certificate = certificate_of("theorem-2")
+    picture = draw(subject_of(certificate))
+    point = {n: [float(Fraction(x[0])) for x in xs] for n, *xs in certificate["instance"]["points"]}
+    scales = [
+        np.hypot(a.x - b.x, a.y - b.y) / np.hypot(*np.subtract(point[a.title], point[b.title]))
+        for a, b in combinations([node for node in picture.nodes if node.title != "w"], 2)
+    ]
+    assert scales == pytest.approx([scales[0]] * len(scales))
+    assert {node.title for node in picture.nodes if node.in_coalition} == {"G3", "b"}
+
+
+def test_the_readmes_figure_is_current(report_of):
+    def without_places(path):  # floats place the shapes, and may round otherwise elsewhere
+        return re.sub(r'"-?[0-9.]+"', "", path.read_text(encoding="utf-8"))
+
+    committed = without_places(ROOT / "docs/five-cycle.svg")
+    assert committed == without_places(report_of("theorem-1", "svg"))
+
+
+@pytest.mark.parametrize(
+    ("written", "tex"),
+    [
+        ("1 + 3/4*2^(1/5)", r"1+3\cdot2^{1/5}/4"),
+        ("sqrt(2 - 1/2*sqrt(3))", r"\sqrt{2-\sqrt{3}/2}"),
+        ("1/4*t^14 - 2*t", "t^{14}/4-2t"),
+        ("(3/2)^(1/3)", "(3/2)^{1/3}"),
+    ],
+)
+def test_numbers_are_typeset(written, tex):
+    assert expression(written).tex.replace(" ", "") == tex
+
+
+@pytest.mark.parametrize(
+    ("number", "squared", "brief", "decimal"),
+    [
+        (Fraction(17, 50), False, "0.34", "0.34"),
+        (Fraction(-2, 3), False, "−2/3", "−0.6666666…"),
+        (Fraction(100), False, "100", "100"),
+        (Fraction(9, 4), True, "1.5", "1.5"),
+        (Fraction(2), True, "√2", "1.414213…"),
+        (Fraction(2, 10**16), True, "0.00000001414213…", "0.00000001414213…"),
+    ],
+)
+def test_decimals_are_cut_off_and_never_rounded(certificate_of, number, squared, brief, decimal):
+    quantity = Quantity(proved(certificate_of("one-site")).space.field.constant(number), squared)
+    assert (quantity.brief.text, quantity.decimal) == (brief, decimal)
+
+
+P, Q = ["with", "a", "b"], ["blocks", "S1"]
+
+
+@pytest.mark.parametrize(
+    ("tree", "text"),
+    [
+        (["and", ["or", P, Q], P], "(a is with b or S1 blocks) and a is with b"),
+        (["not", ["and", P, Q]], "not (a is with b and S1 blocks)"),
+        (["or", ["some", "i", "a", P], Q], "(for some i ∈ a: a is with b) or S1 blocks"),
+        (["within", ["minus", "a", ["minus", "b", "c"]], "a"], "a - (b - c) ⊆ a"),
+        (
+            ["and", ["<", ["alpha"], ["loss", "a"]], ["<", ["loss", "b"], ["alpha"]]],
+            "α < loss(a) and loss(b) < α",
+        ),
+        (["every", "i", ["union"], [7]], "for every i ∈ ∅: [7]"),
+    ],
+)
+def test_formulas_keep_their_meaning(certificate_of, tree, text):
+    subject = subject_of(certificate_of("theorem-1"))
+    assert formula(subject, tree).math.text.replace("\N{SET MINUS}", "-") == text
