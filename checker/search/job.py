@@ -1,23 +1,26 @@
 """One independent job: a shape, distances for it by SAT, and a walk from there."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
-from numpy.random import Generator
 
+from checker.search.game import Floats
 from checker.search.ladder import Ladder
+from checker.search.repair import repair
 from checker.search.shapes import Shape, draw
-from checker.search.walk import Layout, game_of, realise, simplify, wander
+from checker.search.walk import MARGIN, Layout, game_of, realise, simplify, wander
 
-# The factors at which a ladder of a few steps fits the triangle inequality exactly.
-TARGETS = (1.1, 2 ** (1 / 3), 2 ** (2 / 5), 2 ** (1 / 2), 2 ** (3 / 5))
-CONFLICTS = 3000  # for each target
+# A factor too small to meet the triangle inequality, then those of which some rungs make 2.
+TARGETS = (1.1, 2 ** (1 / 3), 2 ** (1 / 2))
+SAT_EFFORT = 20_000  # conflicts times coalitions, for each target
+REPAIRS, RISE = 400, 0.01  # steps to raise a value, and by how much
 EMBEDDINGS = 10  # random starts for the points
-# A walk ends after this many steps without progress. Points have many more local optima.
-PATIENCE_IN_METRIC, PATIENCE_IN_SPACE = 60, 500
+# A walk ends after (value − 1) times this many steps without progress, so a good one lasts longer.
+# Points have many more local optima than metrics.
+PATIENCE_IN_METRIC, PATIENCE_IN_SPACE = 100, 4000
 
 
 @dataclass(frozen=True)
@@ -67,24 +70,40 @@ def _layouts(task: Task, random: Random, first: bool) -> Iterator[Layout | None]
         if layout.beats(best):
             best, idle = layout, 0
         yield layout
-        if idle > (PATIENCE_IN_SPACE if task.dimension else PATIENCE_IN_METRIC):
+        if idle > (best.value - 1) * (PATIENCE_IN_SPACE if task.dimension else PATIENCE_IN_METRIC):
             break
     yield simplify(best)
 
 
 def _climb(shape: Shape, random: Random) -> Iterator[Layout | None]:
-    steps = random.choice([1, 2, 2, 3])
-    ladder = Ladder(game_of(shape), steps, steps * (shape.k + 3) + 1, random)
-    # A high first target fixes much of the cycle, and so is often easier than the climb to it.
-    for target in TARGETS[random.choice([0, 0, 1, 3]) :]:
-        distances = None
-        for distances in ladder.climb(target, CONFLICTS):
-            yield None if distances is None else Layout(shape, distances)
-        if distances is None:
-            return
+    """Ever better metrics for a shape: by SAT as far as that goes, and then by repair."""
+    game, steps, value = game_of(shape), random.choice([1, 1, 2]), 1.0
+    ladder = Ladder(game, steps, steps * (shape.k + 3) + 1, random)
+    for target in TARGETS:
+        if target > value:
+            effort = SAT_EFFORT // len(game.coalitions)
+            value = yield from _polished(shape, ladder.climb(target, effort), value)
+        if value < target - MARGIN:
+            break
+    while shape.cycle:
+        target = max(value + RISE, TARGETS[0])
+        value = yield from _polished(shape, repair(game, target, REPAIRS, random), value)
+        if value < target - RISE / 2:
+            break
 
 
-def _place(sketch: Layout, dimension: int | None, noise: Generator) -> Layout:
+def _polished(
+    shape: Shape, attempts: Iterator[Floats | None], value: float
+) -> Generator[Layout | None, None, float]:
+    """Polish what the attempts find, and return the best value so far."""
+    for distances in attempts:
+        layout = None if distances is None else realise(Layout(shape, distances))
+        value = max(value, layout.value) if layout else value
+        yield layout
+    return value
+
+
+def _place(sketch: Layout, dimension: int | None, noise: np.random.Generator) -> Layout:
     """Realise the sketch in the space that is asked for."""
     if dimension is None or sketch.points is not None:
         return realise(sketch)

@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 from pysat.solvers import Solver
 
-from checker.search.game import Floats, Game
+from checker.search.game import TIE, Floats, Game
 from checker.search.shapes import members
 
 TRUE = 1
@@ -60,7 +60,7 @@ class Ladder:
         """Forbid a side on rung r or higher with others on rungs r − a and r − b or lower."""
         shortest_b = self.rungs
         for a in range(1, self.rungs):
-            b = math.floor(math.log(1 - ratio**-a + 1e-12, 1 / ratio)) + 1
+            b = math.floor(math.log(1 - ratio**-a, 1 / ratio) + TIE) + 1
             if b < shortest_b and (a, b) not in self._gaps:
                 self._gaps.add((a, b))
                 i, j, via = np.array(

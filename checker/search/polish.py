@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from itertools import permutations
-from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
@@ -104,14 +103,14 @@ def _maximise_last(
     bound: float | None,
 ) -> Floats:
     downhill = -np.eye(len(start))[-1]
-    constraints: Any = {"type": "ineq", "fun": slack, "jac": slopes}
-    result = minimize(
+    result = minimize(  # type: ignore[call-overload]
         lambda x: -x[-1],
         start,
         jac=lambda _: downhill,
         method="SLSQP",
         bounds=[(-bound, bound)] * len(start) if bound else None,
-        constraints=constraints,
+        constraints={"type": "ineq", "fun": slack, "jac": slopes},
         options={"maxiter": 60, "ftol": 1e-12},
     )
-    return result.x if np.isfinite(result.x).all() else start
+    found: Floats = result.x
+    return found if np.isfinite(found).all() else start
