@@ -32,7 +32,7 @@ def text_jobs(path, kind):
 
     return (
         lambda: checker.load(path, kind=kind).agents,
-        lambda: len(pd.read_csv(path, header=None, float_precision="round_trip")),
+        lambda: len(pd.read_csv(path, header=None)),
         exact,
     )
 

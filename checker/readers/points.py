@@ -97,7 +97,10 @@ def _scaled_columns(sheet: Sheet, chosen: list[int]) -> list[tuple[list[int], in
 
         numbers = read_numbers(cells, sheet, place)
         for start, c in zip(range(0, len(cells), n), written, strict=True):
-            scaled[c] = _short_decimals(numbers, start, n) or _rationals(numbers, start, n, place)
+            if numbers.decimals:
+                scaled[c] = _decimals(numbers.decimals[start : start + n])
+            else:
+                scaled[c] = _rationals(numbers, start, n, place)
     for c, column in enumerate(columns):
         if c not in scaled:
             read_numbers(column, sheet, partial(sheet.place, j=chosen[c]))
@@ -115,18 +118,18 @@ def _binary(floats: Floats) -> tuple[list[int], int]:
     return [odd << shift for odd, shift in pairs], 1 << -least
 
 
-def _short_decimals(numbers: Numbers, start: int, n: int) -> tuple[list[int], int] | None:
-    """Below 2⁵⁰, a decimal's float times its power of ten rounds to exactly its digits."""
-    texts = numbers.decimals[start : start + n] if numbers.decimals else ["e"]
-    if "e" in "".join(texts).lower():
-        return None
-    places = max(len(text.partition(".")[2]) for text in texts)
-    floats = numbers.floats[start : start + n]
-    if places > 22 or np.abs(floats).max() >= 2**50 / 10**places:
-        return None
-    integers = np.rint(floats * float(10**places)).astype(np.int64)
-    common = math.gcd(int(np.gcd.reduce(integers)), 10**places)
-    return [x // common for x in integers.tolist()], 10**places // common
+def _decimals(texts: list[str]) -> tuple[list[int], int]:
+    digits, places = [], []
+    for text in texts:
+        mantissa, _, exponent = text.lower().partition("e")
+        whole, _, fraction = mantissa.partition(".")
+        digits.append(int(whole + fraction))
+        places.append(len(fraction) - int(exponent) if exponent else len(fraction))
+    most = max(0, *places)
+    factor = {p: 10 ** (most - p) for p in set(places)}
+    integers = list(map(mul, digits, map(factor.__getitem__, places)))
+    common = math.gcd(10**most, *integers)
+    return [x // common for x in integers], 10**most // common
 
 
 def _rationals(numbers: Numbers, start: int, n: int, place: Place) -> tuple[list[int], int]:

@@ -166,7 +166,9 @@ def test_coordinates_are_exact(saved, seed):
     floats = [[rng.choice(pool) for _ in range(2)] for _ in range(7)]
     assert lower(load(np.array(floats))) == squared(floats)
     digits = rng.randint(1, 17)
-    texts = [[f"{rng.uniform(-99, 99):.{digits}f}" for _ in range(2)] for _ in range(7)]
+    texts = [
+        [f"{rng.uniform(-99, 99):.{digits}{rng.choice('fE')}}" for _ in range(2)] for _ in range(7)
+    ]
     assert lower(load(saved("\n".join(map(",".join, texts))))) == squared(texts)
 
 
