@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterable
 
 from checker.errors import InputError
 from checker.verifier.patterns import Counts
@@ -11,10 +10,6 @@ from checker.verifier.wording import quoted
 
 _WORD = re.compile(r'\s*(?:("(?:[^"\\]|\\.)*")(:[0-9]+)?|([^,|"]*))\s*([,|]|\Z)')
 _SIZE = re.compile(r"\(\s*q\s*=\s*([0-9]{1,16})\s*\)\Z")
-
-
-def spell_clusters(clusters: Iterable[Iterable[str]]) -> str:
-    return " | ".join(",".join(map(quoted, cluster)) for cluster in clusters)
 
 
 def spell_counts(space: Space, q: int, counts: Counts) -> str:

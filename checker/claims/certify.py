@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from checker.certificate import Certificate, Writer
-from checker.certificate.clusterings import spell_clusters
 from checker.claims.files import Claim
 from checker.errors import InputError, Refuted, located
 from checker.exact import Factor, Real
@@ -21,6 +20,7 @@ from checker.verifier.space import (
     merge_twins,
     read_space,
 )
+from checker.verifier.wording import spell_clusters
 
 SIZES_TRIED = 8  # values of q at which to look for a counterexample to a family's claim
 

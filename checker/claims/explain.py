@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from checker.certificate.clusterings import count_agents, spell_clusters, split_words
+from checker.certificate.clusterings import count_agents, split_words
 from checker.errors import InputError
 from checker.verifier import Verdict
 from checker.verifier.arithmetic import Number
@@ -14,6 +14,7 @@ from checker.verifier.padding import padded
 from checker.verifier.patterns import Counts, pattern_of
 from checker.verifier.space import Space
 from checker.verifier.steps import WHOLE, Replay
+from checker.verifier.wording import spell_clusters
 
 Part = tuple[int, int]  # a site's agents in one cluster
 Blocker = tuple[str | None, str, list[Part]]  # the case, the coalition's name, and its members

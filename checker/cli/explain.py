@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Iterator
 
-from checker.certificate.clusterings import spell_clusters
 from checker.certificate.verified import as_real
 from checker.claims.explain import Explanation, explain
 from checker.claims.verification import proved
@@ -11,6 +10,7 @@ from checker.cli.common import add_settings, answer, settings
 from checker.errors import InputError, located
 from checker.exact import Real
 from checker.exact.scope import whole_number
+from checker.verifier.wording import spell_clusters
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,6 +1,7 @@
 """Choose the sub-command, and turn its errors into exit codes."""
 
 import argparse
+import io
 import json
 import os
 import sys
@@ -37,6 +38,8 @@ EXTRA_OF_MODULE = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks α or ≥
     try:
         arguments = _parser(words[0] if words else "").parse_args(words)
         code: int = arguments.run(arguments)

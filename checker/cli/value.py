@@ -4,12 +4,12 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from checker.certificate.clusterings import spell_clusters
 from checker.cli.common import add_time_limit, answer, progress
 from checker.cli.data import add_data_arguments, read_options
 from checker.files import keep_inputs
 from checker.solve import CoreValue
 from checker.solve.api import core_value
+from checker.verifier.wording import spell_clusters
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

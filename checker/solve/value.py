@@ -13,9 +13,9 @@ from checker.instance import Instance
 from checker.solve import enumeration
 from checker.solve.evidence import lower_evidence, no_clique
 from checker.solve.game import Coalition, Game, Solution
-from checker.verifier.clauses import MAX_CLAUSES
+from checker.verifier.clauses import is_encodable
 
-ROUNDS_WITHOUT_SAT = 1000
+MAX_ROUNDS = 1000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -141,10 +141,10 @@ def _search(instance: Instance, k: int, best: Solution, budget: Budget) -> None:
     from checker.solve.dynamics import deviate
 
     sites = len(instance.names)
-    encodable = sites * sites * k <= MAX_CLAUSES
-    deviators = deviate(instance, k, best, sites // 2 if encodable else ROUNDS_WITHOUT_SAT, budget)
+    # SAT settles a few dozen sites at once, and is slow to find a core clustering among more.
+    deviators = deviate(instance, k, best, min(1 + sites**3 // 1000, MAX_ROUNDS), budget)
     budget.check()
-    if encodable:
+    if is_encodable(sites, k):
         from checker.solve.lazy import settle_lazily
 
         settle_lazily(Game(instance, k), best, deviators, budget)

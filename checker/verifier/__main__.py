@@ -3,8 +3,10 @@
 import sys
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 if __name__ == "__main__":
-    folder = Path(__file__).resolve().parent
-    sys.path.append(str(folder.parent))  # last, so that nothing there hides the standard library
-    sys.exit(import_module(f"{__package__ or folder.name}.command").main(sys.argv[1:]))
+    # The folder becomes a package under a name of its own, whatever it is called on disk.
+    package = sys.modules["corecheck_verifier"] = ModuleType("corecheck_verifier")
+    package.__path__ = [str(Path(__file__).parent)]
+    sys.exit(import_module("corecheck_verifier.command").main(sys.argv[1:]))

@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import zip_longest
 from math import ceil, floor
 
@@ -20,6 +20,7 @@ MAX_CHARACTERS = 100_000
 MAX_FIELD_CHARACTERS = 10_000
 MAX_INTERVAL_CHARACTERS = 100
 MAX_HALVINGS = 1024
+MAX_WORK = 2_000_000  # operations on coefficients of irrational numbers, in units of 512 bits
 
 Polynomial = tuple[Fraction, ...]  # the constant term first
 
@@ -63,6 +64,10 @@ def evaluate(coefficients: Polynomial, x: Fraction) -> Fraction:
     return total
 
 
+def _size(coefficients: Polynomial) -> int:
+    return sum(1 + (c.numerator * c.denominator).bit_length() // 512 for c in coefficients)
+
+
 class Field:
     """Q(t), where t is the one root of `modulus` between `low` and `high`."""
 
@@ -76,16 +81,37 @@ class Field:
         require(at_low * at_high < 0, "the field's polynomial keeps its sign on the interval")
         self._at_low = at_low
         self._interval = low, high
-        self._halvings = 0
+        self._halvings = self._work = 0
         self._powers = self._enclose_powers()
         least, most = self._enclose(tuple(i * c for i, c in enumerate(modulus))[1:])
         require(least > 0 or most < 0, "the field's interval may hold a second root")
         self._enclosed = cache(self._read_enclosed)
+        self.product = lru_cache(10_000)(self._product)
+
+    def _spend(self, work: int) -> None:
+        self._work += work
+        require(self._work <= MAX_WORK, f"the arithmetic takes more than {MAX_WORK} steps")
+
+    def _product(self, left: Polynomial, right: Polynomial) -> Polynomial:
+        if len(left) > 1 or len(right) > 1:
+            self._spend(_size(left) * _size(right))
+        product = [Fraction(0)] * (len(left) + len(right) - 1)
+        for i, a in enumerate(left):
+            for j, b in enumerate(right):
+                product[i + j] += a * b
+        *tail, leading = self.modulus
+        while len(product) > len(tail):
+            multiple = product.pop() / leading
+            self._spend(_size((multiple,)) * _size(self.modulus))
+            for i, coefficient in enumerate(tail, len(product) - len(tail)):
+                product[i] -= multiple * coefficient
+        return tuple(product)
 
     def sign(self, coefficients: Polynomial) -> int:
         if not any(coefficients[1:]):
             return (coefficients[0] > 0) - (coefficients[0] < 0)
         while True:
+            self._spend(_size(coefficients))
             least, most = self._enclose(coefficients)
             if least > 0:
                 return 1
@@ -161,16 +187,7 @@ class Number:
         return self + Number(self.field, tuple(-b for b in other.coefficients))
 
     def __mul__(self, other: "Number") -> "Number":
-        product = [Fraction(0)] * (len(self.coefficients) + len(other.coefficients) - 1)
-        for i, a in enumerate(self.coefficients):
-            for j, b in enumerate(other.coefficients):
-                product[i + j] += a * b
-        *tail, leading = self.field.modulus
-        while len(product) > len(tail):
-            multiple = product.pop() / leading
-            for i, coefficient in enumerate(tail, len(product) - len(tail)):
-                product[i] -= multiple * coefficient
-        return Number(self.field, tuple(product))
+        return Number(self.field, self.field.product(self.coefficients, other.coefficients))
 
     def sign(self) -> int:
         return self.field.sign(self.coefficients)

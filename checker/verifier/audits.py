@@ -27,7 +27,7 @@ def check_audit(whole: Space, certificate: Record) -> Claim:
         with inside("upper bound"):
             check = _check_core if notion == "core" else _check_fjr
             check(sketched(space), at_most, merged, certificate["upper"])
-    return Claim(notion, at_least, at_most)
+    return Claim(notion, at_least, at_most, clusters=clusters)
 
 
 def _merge_within(

@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import ceil, lcm
 
 from .arithmetic import Field, rational
-from .document import integer, items, record, require
+from .document import any_integer, items, record, require
 from .geometry import Geometry
 from .space import GeometryReader
 
@@ -27,23 +27,24 @@ def read_integer_table(value: object, field: Field, names: Sequence[str]) -> Geo
     """Row i lists the distances from site i to the sites before it, times `denominator`."""
     table = record(value, "integer_table", ("denominator", "rows"))
     rows = [
-        [integer(key, "a distance") for key in items(row, f"the row of {names[i]}", i)]
+        [any_integer(key, "a distance", 0) for key in items(row, f"the row of {names[i]}", i)]
         for i, row in enumerate(items(table["rows"], "rows", len(names)))
     ]
 
     def row(i: int) -> list[int]:
         return [*rows[i], 0, *(later[i] for later in rows[i + 1 :])]
 
-    return _scaled(row, integer(table["denominator"], "denominator", 1), field, len(names))
+    return _scaled(row, any_integer(table["denominator"], "denominator", 1), field, len(names))
 
 
 def read_integer_points(value: object, field: Field, names: Sequence[str]) -> Geometry:
     """The squared distance is the sum, over the columns, of weight · difference²."""
     data = record(value, "integer_points", ("column_weights", "rows"))
     weights = [rational(w, "a column weight") for w in items(data["column_weights"], "weights")]
+    require(len(weights) > 0, "the points have no column")
     require(all(weight > 0 for weight in weights), "a column weight is not positive")
     points = [
-        tuple(integer(x, "a coordinate", None) for x in items(row, "a point", len(weights)))
+        tuple(any_integer(x, "a coordinate") for x in items(row, "a point", len(weights)))
         for row in items(data["rows"], "rows", len(names))
     ]
     denominator = 1
@@ -62,7 +63,9 @@ def read_integer_points(value: object, field: Field, names: Sequence[str]) -> Ge
 
     scaled = _scaled(lambda i: row(points[i]), denominator, field, len(names))
     coordinates = dict(zip(names, points, strict=True))
-    return Points(scaled.row, scaled.length, scaled.cut, coordinates, factors)
+    return Points(
+        scaled.row, scaled.length, scaled.cut, coordinates, factors, dimension=len(weights)
+    )
 
 
 def _scaled(row: Callable[[int], list[int]], denominator: int, field: Field, n: int) -> Geometry:

@@ -13,7 +13,7 @@ from .document import integer, items, require
 from .lower import Coalitions, Factor, gains_by
 from .space import Space
 
-MAX_CLAUSES = 2_000_000
+MAX_CLAUSES = 300_000
 
 Clause = list[int]
 
@@ -58,10 +58,14 @@ class Encoding:
         return clause
 
 
+def is_encodable(sites: int, k: int) -> bool:
+    return sites * (sites + 1) * (k + 1) <= MAX_CLAUSES
+
+
 def check_clauses(space: Space, alpha: Factor, coalitions: Coalitions, value: object) -> None:
     """Each listed clause follows from those before by unit propagation; the last is empty."""
     n = len(space.names)
-    require(n * n * space.k <= MAX_CLAUSES, f"the encoding has more than {MAX_CLAUSES} clauses")
+    require(is_encodable(n, space.k), f"the encoding has more than {MAX_CLAUSES} clauses")
     encoding = Encoding([space.geometry.row(i) for i in range(n)], space.k)
     known = _Clauses()
     for clause in encoding.clustering_clauses():

@@ -1,23 +1,27 @@
 """The verifier's own command line, and its account of a valid certificate."""
 
+import io
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from .document import Rejected, Unreadable
 from .verdict import Verdict, verify_file
-from .wording import description, quoted
+from .wording import LARGEST_LISTED, description, quoted, spell_clusters
 
 
 def account(verdict: Verdict) -> Iterator[str]:
     yield verdict.statement
     yield "The instance, as it was read:"
     yield from (f"  {line}" for line in description(verdict.space))
+    if len(verdict.space.names) <= LARGEST_LISTED and verdict.claim.clusters:
+        named = ([verdict.space.names[i] for i in own] for own in verdict.claim.clusters)
+        yield f"The clustering: {spell_clusters(named)}"
     if verdict.replay is not None:
         patterns = len(verdict.replay.logic.patterns)
         yield f"The replayed steps hold, and their cases cover all {patterns} patterns."
     if verdict.repaired:
-        yield f"{len(verdict.repaired)} steps are false as printed, and hold as repaired:"
+        yield "These steps hold as repaired, and what the certificate gives as printed is false:"
         yield from (f"  {quoted(name)}" for name in verdict.repaired)
 
 
@@ -29,6 +33,8 @@ def main(paths: list[str]) -> int:
     if not paths:
         print("usage: python verifier CERTIFICATE...", file=sys.stderr)
         return 2
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks α or ≥
     worst = 0
     for path in paths:
         try:

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
+MAX_COUNT_DIGITS = 40
+
 Record = dict[str, object]
 
 
@@ -77,12 +79,19 @@ def items(value: object, where: str, length: int | None = None) -> list[object]:
     return value
 
 
-def integer(value: object, where: str, least: int | None = 0) -> int:
+def any_integer(value: object, where: str, least: int | None = None) -> int:
     if type(value) is not int:  # not isinstance, for which True is an integer
         raise Rejected(f"{where} must be an integer")
     if least is not None and value < least:
         raise Rejected(f"{where} must be at least {least}")
     return value
+
+
+def integer(value: object, where: str, least: int | None = 0) -> int:
+    """A count or an index, as opposed to a scaled distance or coordinate."""
+    found = any_integer(value, where, least)
+    require(abs(found) < 10**MAX_COUNT_DIGITS, f"{where} has over {MAX_COUNT_DIGITS} digits")
+    return found
 
 
 def boolean(value: object, where: str) -> bool:

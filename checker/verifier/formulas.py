@@ -1,6 +1,6 @@
 """The meaning of a formula: the mask of the patterns in which it holds.
 
-docs/certificates.md lists the operators. Comparisons, and `blocks`, must hold for every α with
+docs/replays.md lists the operators. Comparisons, and `blocks`, must hold for every α with
 1 ≤ α < bound.
 """
 
@@ -12,6 +12,7 @@ from .arithmetic import Number
 from .document import Rejected, items, record, require, text
 from .lower import Coalitions, gains_by
 from .patterns import all_patterns, room
+from .placement import check_condition, mentions
 from .space import Space
 from .worlds import Agents, Mask, World, any_of, joined, mask_of, occupied, without
 
@@ -69,6 +70,7 @@ class Logic:
             name not in OPERATORS and name not in self.definitions, f"{name} is already defined"
         )
         parameters = [text(word, "a parameter") for word in items(definition["of"], "parameters")]
+        check_condition(definition["means"])
         self.definitions[name] = parameters, definition["means"]
         self.holds([name, *[["agents"]] * len(parameters)])  # so that even an unused one is sound
 
@@ -119,11 +121,10 @@ class Logic:
             case "blocks", [coalition]:
                 return self._blocks(coalition, context)
             case "moved", [movers, body]:
-                chosen, elsewhere = (
-                    agents(movers),
-                    without(context.world.everyone, agents(["host"])),
-                )
-                after, harmless = context.world.after_moving(without(chosen, elsewhere))
+                everyone = context.world.everyone
+                self.spend(len(everyone) * self.space.k)
+                in_host = without(agents(movers), without(everyone, agents(["host"])))
+                after, harmless = context.world.after_moving(in_host)
                 return harmless & self._formula(body, Context(after, {}, context.definitions))
             case relation, [left, right] if relation in SIGNS:
                 return self._compare(
@@ -177,7 +178,7 @@ class Logic:
                 return world.clusters_of(world.sites([self._anchor()]))
             case "guests", []:
                 return without(self._set(["host"], context), world.sites([self._anchor()]))
-            case "union", operands:
+            case "union", operands if operands:
                 return joined(self._set(operand, context) for operand in operands)
             case "minus", [kept, removed]:
                 return without(self._set(kept, context), self._set(removed, context))
@@ -210,6 +211,7 @@ class Logic:
             case "alpha", []:
                 return [Value(field.constant(1), True, self.everything)]
             case "times", [left, right]:
+                require(not (mentions(left, "alpha") and mentions(right, "alpha")), "α is squared")
                 return self._product(self._term(left, context), self._term(right, context))
             case "loss", [members, *among] if len(among) <= 1:
                 others = self._set(among[0], context) if among else None
@@ -228,11 +230,10 @@ class Logic:
 
     def _product(self, left: list[Value], right: list[Value]) -> list[Value]:
         self.spend(len(left) * len(right))
-        pairs = [(a, b) for a in left for b in right if a.mask & b.mask]
-        require(not any(a.times_alpha and b.times_alpha for a, b in pairs), "α is squared")
         return [
             Value(a.factor * b.factor, a.times_alpha or b.times_alpha, a.mask & b.mask)
-            for a, b in pairs
+            for a in left
+            for b in right
         ]
 
     def _compare(self, relation: str, left: list[Value], right: list[Value]) -> Mask:

@@ -6,7 +6,7 @@ integers. The key of the distance 0 is 0. For points, "distance" means its squar
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import combinations
 
 from .arithmetic import Field, Number
@@ -20,6 +20,8 @@ class Geometry:
     row: Callable[[int], Sequence[int]]  # a site's key to every site
     length: Callable[[int], Number]  # the distance that a key stands for
     cut: Callable[[Number, int], int]  # α·length(d) < length(key) exactly when d < cut(α, key)
+    _: KW_ONLY
+    dimension: int | None = None  # of points
 
 
 def read_distances(value: object, field: Field, names: Sequence[str]) -> Geometry:
@@ -48,7 +50,7 @@ def read_points(value: object, field: Field, names: Sequence[str]) -> Geometry:
         sum(((x - y) * (x - y) for x, y in zip(points[i], points[j], strict=True)), zero)
         for i, j in _pairs(names)
     ]
-    return _ranked(squares, field, names)
+    return replace(_ranked(squares, field, names), dimension=len(points[0]))
 
 
 def _pairs(names: Sequence[str]) -> list[tuple[int, int]]:

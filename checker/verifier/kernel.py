@@ -1,6 +1,6 @@
 """Bounds on a core value. With the modules that it imports, this is all a theorem rests on."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -24,6 +24,7 @@ class Claim:
     at_most: Factor
     pseudometric: bool = False
     every_k: bool = False
+    clusters: Sequence[Sequence[int]] = ()  # of an audit
 
 
 def read_bounds(space: Space, certificate: Record, claim: Record) -> tuple[Factor, Factor]:

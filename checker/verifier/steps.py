@@ -20,6 +20,7 @@ from .kernel import Claim
 from .lower import read_coalitions
 from .padding import check_padding
 from .patterns import pattern_of, read_counts
+from .placement import check_conclusion, check_condition, mentions
 from .space import Space
 from .worlds import Mask, any_of
 
@@ -52,6 +53,7 @@ class Replay:
     def failures(self, step: Step) -> Iterator[tuple[int | str, Mask]]:
         """Where each statement of `show` (by its index), `blocked_by` and the cases fall short."""
         for index, formula in enumerate(items(step.fields.get("show", []), "show")):
+            check_conclusion(formula)
             yield index, step.scope & ~self.logic.holds(formula)
         if "blocked_by" in step.fields:
             yield "blocked_by", step.scope & ~self.blocked(step.fields["blocked_by"])
@@ -65,8 +67,12 @@ class Replay:
         require(sum(key in printed for key in PRINTED_CLAIMS) == 1, "'printed' makes one claim")
         scope = step.scope
         if "assume" in printed:
+            require("cases" not in printed, "'printed' cannot have both 'assume' and 'cases'")
+            check_condition(printed["assume"])
             scope = self.steps[step.under or WHOLE].scope & self.logic.holds(printed["assume"])
         if "show" in printed:
+            check_conclusion(printed["show"])
+            require(not mentions(printed["show"], "full"), "a counterexample cannot refute 'full'")
             return scope & ~self.logic.holds(printed["show"])
         if "blocked_by" in printed:
             return scope & ~self.blocked(printed["blocked_by"])
@@ -93,6 +99,7 @@ def read_replay(space: Space, claim: Claim, value: object) -> Replay:
             require(name not in steps, "its name is already in use")
             require(under in steps, f"no step {under!r} comes before it")
             logic.spend(len(steps))
+            check_condition(step.get("assume"))
             scope = steps[under].scope & logic.holds(step.get("assume", ["and"]))
         steps[name] = Step(name, under, scope, step)
     return Replay(logic, steps)
@@ -113,6 +120,8 @@ def check_replay(space: Space, claim: Claim, value: object) -> tuple[Replay, lis
         with inside("padding"):
             require(claim.every_k, "the claim is not for every k")
             repaired += check_padding(space, replay.logic.bound, fields["padding"])
+            name = mapping(fields["padding"], "padding")["name"]
+            require(name not in replay.steps, "its name is already in use")
     return replay, repaired
 
 
@@ -123,6 +132,7 @@ def _check_verdict(replay: Replay, step: Step) -> None:
     verdict = "repaired" if "printed" in fields else "holds"
     require(fields["verdict"] == verdict, f"its verdict should be {verdict!r}")
     if "printed" in fields:
+        require(any(replay.failures(step)), "a repaired step must claim something")
         failures = replay.printed_failures(step)
         q, counts = read_counts(
             logic.space, mapping(fields["printed"], "printed")["counterexample"]

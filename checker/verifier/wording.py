@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations
 from math import isqrt
@@ -14,7 +14,7 @@ from .space import Space
 
 PLACES = 6
 LONGEST_EXACT = 200
-LARGEST_LISTED = 12
+LARGEST_LISTED = 16
 
 
 def radical_terms(coefficients: Polynomial, modulus: Polynomial) -> list[tuple[Fraction, str]]:
@@ -79,6 +79,10 @@ def quoted(name: str) -> str:
     return name if re.fullmatch(r"[\w.+-]+", name) else json.dumps(name, ensure_ascii=False)
 
 
+def spell_clusters(clusters: Iterable[Iterable[str]]) -> str:
+    return " | ".join(",".join(map(quoted, cluster)) for cluster in clusters)
+
+
 def statement(space: Space, claim: Claim) -> str:
     least, most = claim.at_least, claim.at_most
     low, high = shown(least, space.squared), shown(most, space.squared)
@@ -88,18 +92,21 @@ def statement(space: Space, claim: Claim) -> str:
         bounds = f"at least {low}" + ("" if most is None else f" and at most {high}")
     if claim.notion == "value":
         what = "is a pseudometric and has" if claim.pseudometric else "has"
+        if dimension := space.geometry.dimension:
+            what = f"lies in R^{dimension} and has"
         words = f"the instance {what} core value {bounds}."
         if least is None or space.field.constant(1) < least:
             limit = "" if least is None else f" < {exact(least, space.squared)}"
             words += f" Its α-core is empty for every α with 1 ≤ α{limit}."
     else:
         audit = "core" if claim.notion == "core" else "FJR"
-        words = f"the certificate's clustering has {audit} audit {bounds}."
+        count = len(claim.clusters)
+        into = f"{count} cluster{'s' * (count > 1)}{' (more than k)' * (count > space.k)}"
+        words = f"the certificate's clustering into {into} has {audit} audit {bounds}."
     if claim.every_k:
-        words += (
-            f" For k > {space.k}, add k - {space.k} groups of q twins, each far from all else: at"
-            " any new point, or at a positive distance of half the diameter or more."
-        )
+        place = "at the diameter's distance from all other agents"
+        place = "at a new point" if space.geometry.dimension else place
+        words += f" For k > {space.k}, add k - {space.k} groups of q twins, each {place}."
     return f"For {_sizes(space, claim.every_k)}, {words}{_generator(space)}"
 
 
@@ -142,8 +149,9 @@ def description(space: Space) -> Iterator[str]:
     """The instance, from what the verifier computed with; only its size if it is large."""
     names, geometry = list(map(quoted, space.names)), space.geometry
     if len(names) > LARGEST_LISTED:
-        yield f"{len(names)} sites, given as {space.kind.replace('_', ' ')}"
+        yield f"{len(names)} sites, too many to list: see {space.kind!r} in the certificate"
         return
+    yield from (f"{name} is spelled {name!a}" for name in space.names if not name.isascii())
     yield "agents: " + ", ".join(f"{name}: {weight(space, i)}" for i, name in enumerate(names))
     for i, j in combinations(range(len(names)), 2):
         length = exact(geometry.length(geometry.row(i)[j]), space.squared)

@@ -1,0 +1,199 @@
+"""`certify` proves what is true, and refuses what is not."""
+
+import json
+import os
+import shutil
+
+import jsonschema
+import pytest
+
+import checker
+from checker.claims.files import bundled
+from tests.support import CERTIFICATES, ROOT
+
+CLAIM, INSTANCE = "proofs/theorem-1.toml", "instances/five-cycle.toml"
+
+
+@pytest.fixture
+def edited(tmp_path, corecheck):
+    """Certify a copy of Theorem 1, with one change to one of its files."""
+    for name in (CLAIM, INSTANCE):
+        (tmp_path / name).parent.mkdir()
+        shutil.copy(ROOT / name, tmp_path / name)
+
+    def run(name, old, new, *flags):
+        source = (tmp_path / name).read_text()
+        assert old in source
+        (tmp_path / name).write_text(source.replace(old, new, 1))
+        return corecheck("certify", tmp_path / CLAIM, "--out", tmp_path / "out", *flags)
+
+    return run
+
+
+def step(name):
+    source = (ROOT / CLAIM).read_text()
+    start = source.index(f'[[step]]\nname = "{name}"')
+    return source[start : source.index("[[step]]", start + 1)]
+
+
+@pytest.mark.parametrize("name", bundled())
+def test_each_bundled_claim_gives_its_committed_certificate(name, corecheck, tmp_path):
+    assert corecheck("certify", name, "--out", tmp_path).code == 0
+    written = (tmp_path / f"{name}.json").read_bytes()
+    assert written == (CERTIFICATES / f"{name}.json").read_bytes()
+    schema = json.loads((ROOT / "docs" / "certificate.schema.json").read_text())
+    jsonschema.validate(json.loads(written), schema)
+    assert json.loads(written)["claim"]["pseudometric"] is True
+
+
+@pytest.mark.parametrize(
+    ("name", "digits", "sizes"),
+    [
+        ("theorem-1", "1.148698354997035", "every k ≥ 3 and every q ≥ 3"),
+        ("theorem-2", "1.13856963449611", "k = 3 and q = 3"),
+        ("metric-12", "1.3195", "every k ≥ 3 and every q ≥ 4"),
+        ("metric-18", "1.46428328086223", "every k ≥ 3 and every q ≥ 6"),
+        ("plane-9", "1.148642", "every k ≥ 3 and q = 3"),
+        ("plane-12", "1.256343", "every k ≥ 3 and q = 4"),
+        ("plane-21", "1.309870", "every k ≥ 3 and q = 7"),
+    ],
+)
+def test_what_the_certificates_prove(name, digits, sizes):
+    result = checker.verify(CERTIFICATES / f"{name}.json")
+    assert result.alpha.lower.startswith(digits)
+    assert result.alpha.status == "exact"
+    assert result.statement.startswith(f"For {sizes} ")
+
+
+def test_the_summary_says_what_holds_and_what_was_repaired(corecheck, tmp_path):
+    out = " ".join(corecheck("certify", "theorem-1", "theorem-2", "--out", tmp_path).out.split())
+    assert "theorem-1: the claim holds" in out
+    assert "n ≥ 9 agents" in out
+    assert "n ≥ 3k" in out
+    assert "gap Case 2: G1 deviates G1,G2,a,b | G3,w | c" in out
+    assert "reconstruct" in out
+
+
+LAST = "Case 2: G1 deviates, the rest, c not with G2"
+CROWDED = "Setup: w's cluster has more than q agents"
+FALSE = {
+    "a bound that is 1e-30 too high": (CLAIM, '= "2^(1/5)"', '= "2^(1/5) + 1e-30"', "Setup: w's"),
+    "a changed distance": (INSTANCE, 'G3 = "2^(3/5)"', 'G3 = "3/2"', "pseudometric|Setup"),
+    "M just too small": (INSTANCE, '2*2^(1/5)"', '2*2^(1/5) - 1e-30"', "Setup: w's cluster has"),
+    "q = 2": (INSTANCE, "q_from = 3", "q_from = 2", "lower bound"),
+    "a deleted sub-case": (CLAIM, step("Case 1: G3 with w, b with G2"), "", "Case 1: G3 with w"),
+    "the repair deleted": (CLAIM, step(LAST), "", "Case 2: G1 deviates, the rest"),
+    "a whole case deleted": (CLAIM, step(CROWDED), "", "the whole"),
+    "a wrong coalition": (CLAIM, 'blocked_by = "S2"', 'blocked_by = "S3"', "Case 1: G1 with w"),
+    "a false inequality": (
+        CLAIM,
+        "loss(b) >= 2 > alpha",
+        "loss(b) > 2 > alpha",
+        "Case 1: G3 with w, b",
+    ),
+    "α taken too far": (
+        CLAIM,
+        "2^(1/5) > alpha =",
+        "1.148 > alpha =",
+        "Case 1: G2 with w, b with G2",
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", FALSE)
+def test_a_false_proof_is_refused_with_its_step_and_a_counterexample(fault, edited, tmp_path):
+    name, old, new, failing = FALSE[fault]
+    outcome = edited(name, old, new, "--json")
+    assert (outcome.code, outcome.json["valid"]) == (1, False)
+    assert outcome.json["step"].startswith(tuple(failing.split("|")))
+    assert f"step '{outcome.json['step']}' fails" in outcome.err
+    if outcome.json["step"] != "pseudometric":
+        assert outcome.json["counterexample"].count("|") == 2
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        (INSTANCE, "G2 = 2,", "G2 = 3,", "d(G2, b) is more than d(G2, a) + d(a, b)"),
+        (INSTANCE, '"2 + 2*2^(1/5)"', "1", "step 'pseudometric' fails"),
+        (INSTANCE, '2*2^(1/5)"', '2*2^(1/5) - 1e-30"', "the claim fails too"),
+        (CLAIM, 'blocked_by = "S2"', 'blocked_by = "S3"', "the claim itself is true"),
+        (CLAIM, 'value = "2^(1/5)"', 'value = "2^(1/5)"\nat_least = 1.149', "which is below 1149"),
+        (CLAIM, 'S3 = ["G2", "a", "b"]', 'S3 = ["G2", "a"]', "S3 has 2 agents"),
+        (CLAIM, 'show = "loss(b) > 2"', 'show = "loss(b) > 1"', "marked as false, and it is true"),
+        (CLAIM, '"with(w, agents - w)"', '"not with(w, w)"', "no clustering meets its hypothesis"),
+    ],
+)
+def test_other_refusals(name, old, new, message, edited):
+    outcome = edited(name, old, new)
+    assert outcome.code == 1
+    assert message in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("claimed", "code", "message"),
+    [
+        ('value = "2^(2/5) + 1e-30"', 1, "step 'lower bound' fails"),
+        ('value = "2^(2/5) - 1e-30"', 1, "step 'upper bound' fails"),
+        ('at_least = "inf"', 1, "step 'lower bound' fails"),
+        ("at_least = 1.3", 0, "at least 13/10 and at most 2^(2/5)"),
+    ],
+)
+def test_claims_with_no_written_proof(claimed, code, message, corecheck, tmp_path):
+    instance = json.dumps(str(ROOT / "instances" / "metric-12.toml"))
+    (tmp_path / "mine.toml").write_text(f"instance = {instance}\n{claimed}")
+    outcome = corecheck("certify", tmp_path / "mine.toml", "--out", tmp_path)
+    assert outcome.code == code
+    assert message in " ".join((outcome.out + outcome.err).split())
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        (INSTANCE, '"2^(4/5)" }', '"2^4/5" }', "five-cycle.toml: distances.b.G3: cannot read"),
+        (INSTANCE, "[sites]", "[sites", "five-cycle.toml: not valid TOML"),
+        (CLAIM, "every_k", "every-k", "theorem-1.toml: every-k: unknown key"),
+        (CLAIM, "five-cycle", "missing", "missing.toml: No such file"),
+        (CLAIM, 'value = "2^(1/5)"', "", "the key 'value' or 'at_least' is missing"),
+        (CLAIM, 'value = "2^(1/5)"', "value = 0.5", "value: α must be at least 1"),
+        (CLAIM, '["G1", "a"]', '["G1", "z"]', "coalitions.S1: 'z' is not a site"),
+        (CLAIM, '"with(G1, w)"', '"with(G9, w)"', "step[5].assume: 'G9' is not a site"),
+        (CLAIM, '"with(G1, w)"', '"with(G1, w"', "step[5].assume: cannot read"),
+        (CLAIM, '"with(G1, w)"', '"loss(a) + loss(b) > 1"', "step[5].assume: each side"),
+        (CLAIM, '"with(G1, w)"', '"alpha * alpha > 1"', "step 'Case 1: G1 with w': α is squared"),
+        (CLAIM, 'under = "Case 1"', 'under = "Case 0"', "step[5].under: no earlier step"),
+        (CLAIM, 'blocked_by = "S2"', 'blocked_by = "G1"', "step[5].blocked_by: only a name in"),
+        (CLAIM, 'anchor = "w"', "", 'crowded(w) needs anchor = "w"'),
+        (CLAIM, 'kind = "typo"', 'kind = "oops"', "printed.kind: the kind is one of"),
+    ],
+)
+def test_a_malformed_file_names_itself_and_the_key(name, old, new, message, edited):
+    outcome = edited(name, old, new)
+    assert outcome.code == 2
+    assert message in outcome.err
+
+
+def test_a_refused_claim_leaves_the_good_certificate(edited, tmp_path):
+    assert edited(CLAIM, "", "").code == 0
+    good = (tmp_path / "out" / "theorem-1.json").read_bytes()
+    assert edited(CLAIM, 'value = "2^(1/5)"', 'value = "1.2"').code == 1
+    assert (tmp_path / "out" / "theorem-1.json").read_bytes() == good
+
+
+@pytest.mark.parametrize(("stop", "code"), [(KeyboardInterrupt(), 130), (OSError(28, "full"), 2)])
+def test_an_interrupted_write_leaves_the_old_file(stop, code, corecheck, tmp_path, monkeypatch):
+    def fail(descriptor):
+        raise stop
+
+    (tmp_path / "plane-9.json").write_text("the old one")
+    monkeypatch.setattr(os, "fsync", fail)
+    assert corecheck("certify", "plane-9", "--out", tmp_path).code == code
+    assert {path.read_text() for path in tmp_path.iterdir()} == {"the old one"}
+
+
+def test_two_claims_of_one_name_do_not_overwrite_each_other(corecheck, tmp_path):
+    instance = json.dumps(str(ROOT / "instances" / "plane-9.toml"))
+    (tmp_path / "plane-9.toml").write_text(f"instance = {instance}\nat_least = 1.1")
+    outcome = corecheck("certify", "plane-9", tmp_path / "plane-9.toml", "--out", tmp_path)
+    assert (outcome.code, "already uses that file" in outcome.err) == (2, True)

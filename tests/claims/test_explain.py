@@ -1,0 +1,100 @@
+import re
+
+import pytest
+
+import checker
+from checker import reference
+from checker.claims.explain import explain
+from checker.claims.verification import proved
+from checker.solve import solve
+from checker.verifier.wording import spell_clusters
+from tests.support import CERTIFICATES, agent_table, bundled, instance_of, perturbed, without_twins
+
+THEOREM = CERTIFICATES / "theorem-1.json"
+
+
+@pytest.mark.parametrize(
+    ("clustering", "case", "coalition"),
+    [
+        ("G1,a | G2,b,w | G3,c", "Case 1: G2 with w, b with G2", ["G2", "a", "b"]),
+        (" {G3, c|w,b,G2 |a,G1} ", "Case 1: G2 with w, b with G2", ["G2", "a", "b"]),
+        ("G1,G2,a,b | G3,w | c", "Case 2: G1 deviates, the rest, c not with G2", ["G3", "b"]),
+        ("G1:1,b,w | G1:1 | G2,G3,a,c", "Case 2: G1 does not deviate", ["G3", "b"]),
+        ("G1:1,b,w | G1:2 | G2,G3,a,c", "Case 2: G1 does not deviate", ["G3", "b"]),
+        ("G1:1,b,w | G1 | G2,G3,a,c", "Case 2: G1 does not deviate", ["G3", "b"]),
+        ("G1,c | G2,G3,w | a,b", "Setup: w's cluster has more than q agents", ["G2", "G3"]),
+        ("G1,a | G2,b | G3,c | w,dummy1", "the padding lemma", ["dummy1"]),
+    ],
+)
+def test_the_papers_case_is_named(clustering, case, coalition, corecheck):
+    answer = corecheck("explain", THEOREM, clustering, "--json").json
+    assert (answer["case"], answer["coalition"]) == (case, coalition)
+
+
+def test_the_size_decides_whether_a_cluster_is_crowded(corecheck):
+    clustering = "G1:2,a,w | G1,c | G2,G3,b"
+    cases = [
+        corecheck("explain", THEOREM, clustering, "--set", "q=4", "--json").json["case"],
+        corecheck("explain", THEOREM, "G1:3,a,w | G1,c | G2,G3,b (q = 5)", "--json").json["case"],
+        corecheck("explain", THEOREM, "G1:4,a,w | G1,c | G2,G3,b (q = 6)", "--json").json["case"],
+        corecheck("explain", THEOREM, "G1:3,a,c,w | G1 | G2,G3,b (q = 5)", "--json").json["case"],
+    ]
+    assert [case.startswith("Setup") for case in cases] == [False, False, False, True]
+
+
+def test_every_counterexample_in_the_summary_can_be_pasted(corecheck, tmp_path):
+    lines = corecheck("certify", "theorem-1", "--out", tmp_path).out.splitlines()
+    examples = [re.search(r"\S+( \| \S+)+$", line)[0] for line in lines if " | " in line]
+    assert len(examples) == 17
+    verdict = proved(THEOREM)
+    assert all(explain(verdict, text).coalition for text in examples)
+
+
+@pytest.mark.parametrize("twins", [True, False])
+def test_every_clustering_of_agents_has_its_coalition(twins):
+    gadget = perturbed(bundled("five-cycle").at(), 0)
+    instance = instance_of(agent_table(gadget)) if twins else without_twins(gadget, 0)
+    result, d = solve(instance, 3), agent_table(instance)
+    verdict, value = proved(result.certificate()), result.alpha.at_least.value
+    assert value > 1
+    for clustering in [*reference.clusterings(9, 2), *reference.clusterings(9, 3)][::7]:
+        found = explain(verdict, spell_clusters([f"s{i}" for i in own] for own in clustering))
+        members = [int(name[1:]) for name in found.coalition]
+        old = {i: reference.loss(d, i, cluster) for cluster in clustering for i in cluster}
+        assert len(members) >= 3
+        assert all(old[i] >= value * reference.loss(d, i, members) for i in members)
+
+
+def test_awkward_names_can_be_pasted(corecheck, tmp_path):
+    names = ["a,b", "x|y", 'say "hi"', "p:1", "Zoë", "back\\slash", "(q = 3)"]
+    gadget = bundled("five-cycle").at()
+    result = solve(checker.Instance(names, gadget.weights, gadget.distances), 3)
+    result.certificate().write(tmp_path / "c.json")
+    outcome = corecheck("explain", tmp_path / "c.json", spell_clusters(result.clustering), "--json")
+    assert set(outcome.json["coalition"]) < set(names)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["G1,a | G2,b,w"], "G3 is in no cluster"),
+        (["G1,a | G2,b,w | G3,c,z"], "there is no site 'z'"),
+        (["G1,a | G2,b,w | G3,c,a"], "a has 1 agent at q = 3"),
+        (["G1:5,a | G2,b,w | G3,c"], "G1 has 2 agents at q = 3"),
+        (["G1 | a | G2,b,w | G3,c"], "there are 4 clusters, and k is 3"),
+        (["G1,a || G2,b,w,G3,c"], "is empty"),
+        (['"G1,a | G2,b,w | G3,c'], "quotes do not match"),
+        (["G1,a | G2,b,w | G3,c", "--set", "q=2"], "the certificate is for q ≥ 3"),
+        (["G1,a | G2,b,w | G3,c", "--set", "M=9"], "fixes everything but q"),
+    ],
+)
+def test_a_bad_clustering_is_an_input_error(words, message, corecheck):
+    outcome = corecheck("explain", THEOREM, *words)
+    assert outcome.code == 2
+    assert message in outcome.err
+
+
+def test_an_invalid_certificate_explains_nothing(corecheck, tmp_path):
+    (tmp_path / "bad.json").write_text(THEOREM.read_text().replace('"q - 2"', '"q - 1"'))
+    outcome = corecheck("explain", tmp_path / "bad.json", "G1,a | G2,b,w | G3,c")
+    assert (outcome.code, outcome.out) == (1, "")
