@@ -11,6 +11,7 @@ from checker.errors import InputError, Refuted
 from checker.files import keep_inputs, write_whole
 from checker.report.rendering import GENERATOR, TEMPLATE_OF, render, render_index
 from checker.report.subject import Subject
+from checker.report.typeset import printable
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, object]
 
@@ -53,7 +54,7 @@ def _name(path: Path | None, number: int, count: int) -> Path:
     if path is None:
         return Path(f"certificate-{number}.json" if count > 1 else "certificate.json")
     shown = path.name if path.is_absolute() or ".." in path.parts else path.as_posix()
-    return Path("".join(c if c.isprintable() else "?" for c in shown))
+    return Path(printable(shown))
 
 
 def _is_folder(output: str | os.PathLike[str], count: int) -> bool:

@@ -9,7 +9,16 @@ from checker.certificate.clusterings import spell_counts
 from checker.report.formulas import Formula, agents, formula
 from checker.report.quantities import Quantity
 from checker.report.subject import Subject
-from checker.report.typeset import Math, applied, clustering, listed, name, symbols, words
+from checker.report.typeset import (
+    Math,
+    applied,
+    clustering,
+    listed,
+    name,
+    printable,
+    symbols,
+    words,
+)
 from checker.verifier import steps as checked
 from checker.verifier.padding import padded
 from checker.verifier.patterns import read_counts
@@ -135,7 +144,8 @@ def _step(subject: Subject, replay: checked.Replay, step: checked.Step) -> Step:
 
 
 def _remarks(fields: Any) -> dict[str, list[str]]:
-    return {key: own for key, own in fields.get("free_text", {}).items() if key not in SOURCES}
+    texts = fields.get("free_text", {})
+    return {printable(key): lines for key, lines in texts.items() if key not in SOURCES}
 
 
 def _blockers(subject: Subject, fields: Any) -> Math | None:

@@ -7,14 +7,14 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from checker.certificate.clusterings import spell_clusters
 from checker.claims.explain import Explanation, explain
 from checker.report.quantities import Quantity
-from checker.report.typeset import NO_BREAK, Math, expression, listed, name
+from checker.report.typeset import NO_BREAK, Math, expression, listed, name, printable
 from checker.verifier import Verdict, wording
 from checker.verifier.arithmetic import spell
 from checker.verifier.lower import Factor
 from checker.verifier.space import Space, merge_twins
+from checker.verifier.wording import spell_clusters
 
 NOTIONS = {"value": "core value", "core": "core audit", "fjr": "FJR audit"}
 
@@ -35,7 +35,7 @@ class Subject:
     def remarks(self) -> dict[str, list[str]]:
         """The author's words, the title first. Nothing in them is checked."""
         texts = self.document.get("free_text", {})
-        return {key: texts[key] for key in ["title", *texts] if texts.get(key)}
+        return {printable(key): texts[key] for key in ["title", *texts] if texts.get(key)}
 
     @property
     def is_audit(self) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 
+from checker.report.latex import LAST_ACCENTED
 from checker.report.quantities import Quantity
 from checker.report.subject import Subject
 from checker.report.typeset import Math, applied, name
@@ -31,10 +32,10 @@ def distance_blocks(subject: Subject, width: int) -> list[Block]:
     room = 0
     for j in range(len(names) - 1):
         cells = (_characters(x) for own in lengths for x in own[j : j + 1])
-        needed = 2 + max(len(names[j]), *cells)
+        needed = 2 + max(_name_width(names[j]), *cells)
         if needed > room:
             groups.append([])
-            room = width - max(map(len, names))
+            room = width - max(map(_name_width, names))
         groups[-1].append(j)
         room -= needed
     return [
@@ -47,6 +48,11 @@ def distance_blocks(subject: Subject, width: int) -> list[Block]:
         )
         for own in groups
     ]
+
+
+def _name_width(text: str) -> int:
+    """In LaTeX, a character beyond the Latin ones is printed as its code point."""
+    return sum(1 if c <= LAST_ACCENTED else len("[U+0000]") for c in text)
 
 
 def _characters(length: Quantity) -> int:

@@ -47,12 +47,18 @@ def _as_is(text: str, tex: str) -> Math:
 
 def symbols(signs: str) -> Math:
     """Digits, brackets and operators of the report's own; never a user's text."""
-    known = {"{": r"\{", "}": r"\}", "|": r"\mid ", ",": r",\allowbreak ", "…": r"\ldots "}
+    known = {"{": r"\{", "}": r"\}", "|": r"\mid ", ",": r",\allowbreak ", "…": "..."}
     known |= {NO_BREAK: " "} | {sign: f"{command} " for sign, command in latex.SYMBOLS.items()}
     return _as_is(signs, "".join(known.get(sign, sign) for sign in signs))
 
 
+def printable(text: str) -> str:
+    """For the few strings that the verifier has not already required to be."""
+    return "".join(c if c.isprintable() else "?" for c in text)
+
+
 def words(text: str) -> Math:
+    text = printable(text)
     boxes = (word and rf"\textup{{{latex.escape(word)}}}" for word in text.split(" "))
     return _as_is(text, r"\ \allowbreak ".join(boxes))
 

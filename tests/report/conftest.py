@@ -40,7 +40,9 @@ def renamed(value):
 
 def awkward():
     certificate = renamed(bundled("theorem-1"))
-    certificate["free_text"] = {"<b>": ["The value is 7. </aside><script>\\end{document} ~^#"]}
+    certificate["free_text"] = {
+        "<b>\n\n\ud800": ["The value is 7. </aside><script>\\end{document} ~^#"]
+    }
     certificate["replay"]["steps"][0]["name"] = "<u>\\bye %"
     return certificate
 

@@ -7,10 +7,9 @@ import shutil
 import pytest
 
 from checker import InputError
-from checker.certificate.clusterings import spell_clusters
 from checker.claims.explain import explain
 from checker.claims.verification import proved
-from checker.verifier.wording import quoted
+from checker.verifier.wording import quoted, spell_clusters
 
 OFFLINE = [
     "--disable-background-networking",

@@ -102,7 +102,8 @@ def legend(subject: Subject) -> list[tuple[str, Math]]:
     if any((field := subject.space.field).modulus[1:-1]):
         t = Quantity(field.exact("t", "the generator"), False)
         polynomial = expression(spell(field.modulus, "t", descending=True))
-        lines.append(("", name("t") + words(f" = {t.decimal} is a root of ") + polynomial))
+        said = words("Here ") + name("t") + words(f" = {t.decimal} is a root of ")
+        lines.append(("", said + polynomial))
     return lines
 
 
