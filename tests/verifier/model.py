@@ -1,12 +1,10 @@
-"""A second reading of a certificate, and brute force over single agents to say if it is true.
+"""A second reading of a certificate, and brute force to find the true value or audit.
 
 It shares no code with the verifier. An irrational t is replaced by a rational within 2^-256 of it,
 so in a number field two ratios count as equal when they agree to 2^-128. All else is exact.
 """
 
 import re
-from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache
 from itertools import combinations, permutations
 from math import inf
@@ -17,6 +15,8 @@ from gmpy2 import mpq
 
 from checker import reference
 
+MOST_AGENTS = 9
+
 
 @cache
 def polynomial(text):
@@ -25,7 +25,7 @@ def polynomial(text):
         sign, factor, variable, power = re.fullmatch(
             r"(-?)([\d./]*)\*?([tq]?)\^?(\d*)", term
         ).groups()
-        coefficient = fmpq(*Fraction(sign + (factor or "1")).as_integer_ratio())
+        coefficient = fmpq(*map(int, mpq(sign + (factor or "1")).as_integer_ratio()))
         total += coefficient * fmpq_poly([0, 1]) ** (int(power or 1) if variable else 0)
     return total
 
@@ -94,13 +94,6 @@ class Model:
     def at_most(self, x, y):
         return x <= y + self.slack if y != inf else True
 
-    def agents(self, q):
-        """The site of each agent."""
-        return [site for site, weight in enumerate(self.weights(q)) for _ in range(weight)]
-
-    def table(self, agents):
-        return tuple(tuple(self.d[i][j] for j in agents) for i in agents)
-
     def is_pseudometric(self):
         for i, j, h in permutations(self.sites, 3):
             a, b, c = self.d[i][h], self.d[h][j], self.d[i][j]
@@ -110,41 +103,48 @@ class Model:
         return True
 
 
-def fjr_check(d, clustering, k):
+def coalitions(weights, k):
+    quota, sites = -(-sum(weights) // k), range(len(weights))
+    sets = (s for size in sites for s in combinations(sites, size + 1))
+    return [s for s in sets if sum(weights[i] for i in s) >= quota]
+
+
+@cache
+def audit(d, weights, k, clustering, notion):
+    if notion == "core" and set(weights) == {1}:
+        return reference.core_check(d, clustering, k)
     old = {i: reference.loss(d, i, cluster) for cluster in clustering for i in cluster}
-    sizes = range(-(-len(d) // k), len(d) + 1)
-    return max(
-        1,
-        *(
-            reference.ratio(min(old[i] for i in s), max(d[i][j] for i in s for j in s))
-            for size in sizes
-            for s in combinations(range(len(d)), size)
-        ),
+
+    def gain(members):
+        olds, news = [old[i] for i in members], [reference.loss(d, i, members) for i in members]
+        if notion == "core":
+            return min(map(reference.ratio, olds, news))
+        return reference.ratio(min(olds), max(news))
+
+    return max(1, *map(gain, coalitions(weights, k)))
+
+
+@cache
+def own_clusters(n, k):
+    """For each clustering and agent, the agent's cluster as the bits of an integer."""
+    return np.array(
+        [
+            [next(sum(1 << j for j in c) for c in clustering if i in c) for i in range(n)]
+            for clustering in reference.clusterings(n, min(n, k))
+        ]
     )
 
 
-@dataclass(frozen=True)
-class Subsets:
-    """Sets of agents, as the bits of an integer."""
-
-    own: np.ndarray  # for each clustering and agent, the agent's cluster
-    coalitions: np.ndarray  # for each set of exactly q agents, its members
+@cache
+def minimal_coalitions(weights, k):
+    large = set(coalitions(weights, k))
+    return [s for s in large if large.isdisjoint(combinations(s, len(s) - 1))]
 
 
 @cache
-def subsets(n, k):
-    own = [
-        [next(sum(1 << j for j in c) for c in clustering if i in c) for i in range(n)]
-        for clustering in reference.clusterings(n, min(n, k))
-    ]
-    return Subsets(np.array(own), np.array(list(combinations(range(n), -(-n // k)))))
-
-
-@cache
-def core_value(d, k):
+def core_value(d, weights, k):
     """`reference.core_value` on arrays of ranks, which makes nine agents affordable."""
-    n, sets = len(d), subsets(len(d), k)
-    lengths = sorted({x for row in d for x in row})
+    n, lengths = len(d), sorted({x for row in d for x in row})
     gains = [[max(1, reference.ratio(old, new)) for new in lengths] for old in lengths]
     ladder = sorted({gain for row in gains for gain in row})
     rank = {gain: place for place, gain in enumerate(ladder)}
@@ -153,33 +153,21 @@ def core_value(d, k):
     loss = np.zeros((1, n), int)  # of each agent, in each set
     for j in range(n):
         loss = np.concatenate([loss, np.maximum(loss, keys[j])])
-    old, masks = loss[sets.own, range(n)].T, (1 << sets.coalitions).sum(1)
-    audits = np.zeros(len(sets.own), np.int16)
-    for members, mask in zip(sets.coalitions, masks, strict=True):
-        least = np.minimum.reduce([ranks[:, loss[mask, i]][old[i]] for i in members])
-        np.maximum(audits, least, out=audits)
+    old, audits = loss[own_clusters(n, k), range(n)].T.copy(), 0
+    for members in minimal_coalitions(weights, k):
+        new = loss[sum(1 << i for i in members)]
+        audits = np.maximum(audits, np.minimum.reduce([ranks[:, new[i]][old[i]] for i in members]))
     return ladder[audits.min()]
 
 
 def truth(model, claim, q):
-    """The core value or the audit that the claim is about, with this quota."""
-    agents = model.agents(q)
+    """The value or the audit at this q: over single agents if they are few, else whole sites."""
+    units, weights = list(model.sites), tuple(model.weights(q))
+    if sum(weights) <= MOST_AGENTS:
+        units, weights = [i for i in units for _ in range(weights[i])], (1,) * sum(weights)
+    d = tuple(tuple(model.d[i][j] for j in units) for i in units)
     if claim["notion"] == "value":
-        return core_value(model.table(agents), model.k)
-    clusters = [model.indices(cluster) for cluster in claim["clustering"]]
-    clustering = [[a for a, site in enumerate(agents) if site in own] for own in clusters]
-    check = reference.core_check if claim["notion"] == "core" else fjr_check
-    return check(model.table(agents), clustering, model.k)
-
-
-def is_true(model, claim, q):
-    if min(model.weights(q)) < 1 or -(-sum(model.weights(q)) // model.k) != q:
-        return False
-    if min(map(min, model.d)) < 0 or (claim.get("pseudometric") and not model.is_pseudometric()):
-        return False
-    low, alpha, high = (
-        model.bound(claim["at_least"]),
-        truth(model, claim, q),
-        model.bound(claim["at_most"]),
-    )
-    return model.at_most(low, alpha) and model.at_most(alpha, high)
+        return core_value(d, weights, model.k)
+    clusters = map(model.indices, claim["clustering"])
+    clustering = tuple(tuple(u for u, i in enumerate(units) if i in own) for own in clusters)
+    return audit(d, weights, model.k, clustering, claim["notion"])

@@ -17,6 +17,7 @@ from mutmut.mutation.mutators import mutation_operators
 
 OPPOSITES = {"min": "max", "any": "all", "floor": "ceil"}
 OPPOSITES |= {b: a for a, b in OPPOSITES.items()}
+STRICT = "strict=True"
 WORDS = {"message", "where", "place", "what"}  # the parameters that only go into a rejection
 
 
@@ -56,10 +57,11 @@ class Mutant:
     owner: str  # the function, method or constant that is changed
     is_constant: bool
     lines: range  # of the statement that is changed
-    source: str  # of the whole module
+    original: str  # the whole module
+    source: str
     change: str
     only_wording: bool
-    only_strict: bool  # it changes whether a `zip` insists on equal lengths
+    only_strict: bool  # it only stops a `zip` from insisting on equal lengths
 
     @property
     def place(self):
@@ -105,8 +107,9 @@ def skeleton(node, worded):
     return type(node).__name__, skeleton(list(fields.values()), worded)
 
 
-def without_strict(tree):
-    return re.sub(r", strict=\w+", "", ast.unparse(tree))
+def lenient(lines):
+    """The text without the `strict` of any `zip`."""
+    return re.sub(r",\s*(strict=\w+|(?=\)))", "", "".join(lines))
 
 
 def worded_parameters(trees):
@@ -143,9 +146,10 @@ def variants(source):
             span = positions[node]
             old, code = module.code_for_node(node).strip(), module.code_for_node(new).strip()
             # Splicing text is much quicker than rebuilding the tree, where the text can be found.
-            if source[offset(span.start) : offset(span.end)] == old:
-                spliced = source[: offset(span.start)] + code + source[offset(span.end) :]
-                yield span.start.line, spliced
+            brackets = len(getattr(node, "lpar", ()))
+            start, end = offset(span.start) - brackets, offset(span.end) + brackets
+            if source[start:end] == old:
+                yield span.start.line, source[:start] + code + source[end:]
             else:
                 yield span.start.line, module.deep_replace(node, new).code
 
@@ -178,10 +182,12 @@ def mutants_of(path, worded):
             owner,
             is_constant=not isinstance(node, ast.FunctionDef),
             lines=range(around.lineno, around.end_lineno + 1),
+            original=source,
             source=mutated,
             change=changed_lines(old, new),
             only_wording=skeleton(before, worded) == skeleton(after, worded),
-            only_strict=without_strict(before) == without_strict(after),
+            only_strict=lenient(old) == lenient(new)
+            and "".join(new).count(STRICT) <= "".join(old).count(STRICT),
         )
 
 

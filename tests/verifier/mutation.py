@@ -18,6 +18,7 @@ import sys
 import time
 import tomllib
 from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -53,11 +54,16 @@ def install(mutant):
     old = dict(functions(vars(module), module.__name__))
     for name, new in functions(changed, module.__name__):
         old[name].__code__, old[name].__defaults__ = new.__code__, new.__defaults__
-    if mutant.is_constant:
-        was, name = getattr(module, mutant.owner), mutant.owner
-        for other in sys.modules.values():
-            if getattr(other, "__dict__", {}).get(name, other) is was:
-                setattr(other, name, changed[name])
+    if mutant.is_constant:  # others may be computed from it, and other modules may import them
+        ours = [vars(m) for name, m in sys.modules.items() if name.startswith(module.__package__)]
+        for name, was in [(name, getattr(module, name)) for name in changed if name.isupper()]:
+            for namespace in ours:
+                if namespace.get(name) is was:
+                    namespace[name] = changed[name]
+
+
+def file_of(mutant):
+    return f"test_{mutant.module.rpartition('.')[2]}"
 
 
 def passes(item):
@@ -83,24 +89,26 @@ class Run:
         for item in session.items:
             self.survey(item)
         gc.freeze()
+        for unchanged in {m.module: replace(m, source=m.original) for m in self.mutants}.values():
+            own = [test for test in session.items if test.path.stem == file_of(unchanged)]
+            if self.attempt(unchanged, own)[0] != "survived":
+                pytest.exit(f"the tests fail on a copy of {unchanged.module}", returncode=2)
         kills = defaultdict(Counter)
         for count, mutant in enumerate(self.mutants, 1):
-            likely, last = kills[mutant.module, mutant.owner], self.killers.get(mutant.name)
-            tests = sorted(
-                session.items if mutant.is_constant else self.reaching(mutant),
-                key=lambda t: (t.nodeid != last, self.seconds[t] / (0.01 + likely[t]), t.nodeid),
-            )
-            outcome, killer = self.attempt(mutant, tests)
-            harmless = outcome == "survived" and mutant.only_strict
-            self.outcomes[mutant] = "only zip's strict" if harmless else outcome
+            likely = kills[mutant.place]
+            tests = session.items if mutant.is_constant else self.reaching(mutant)
+            outcome, killer = self.attempt(mutant, self.ordered(tests, mutant, likely))
+            self.outcomes[mutant] = outcome
             if killer:
                 likely[killer] += 1
                 self.killers[mutant.name] = killer.nodeid
             if outcome != "killed":
                 print(f"{count}/{len(self.mutants)} {outcome}: {mutant.name}", file=sys.stderr)
+        return True
+
+    def pytest_sessionfinish(self):
         KILLERS.parent.mkdir(exist_ok=True)
         KILLERS.write_text(json.dumps(self.killers))
-        return True
 
     def survey(self, item):
         """Check that the test passes as things are, and note its time and the lines it reaches."""
@@ -112,15 +120,26 @@ class Run:
                 return trace
             return None
 
-        sys.settrace(trace)
-        passed = passes(item)
-        sys.settrace(None)
+        passed = passes(item)  # once before, so that the test's brute force is cached
         start = time.process_time()
-        if not (passed and passes(item)):
-            pytest.exit(f"{item.nodeid} fails without any mutant", returncode=2)
+        sys.settrace(trace)
+        passed &= passes(item)
+        sys.settrace(None)
         self.seconds[item] = time.process_time() - start
+        if not passed:
+            pytest.exit(f"{item.nodeid} fails without any mutant", returncode=2)
         for line in lines:
             self.reach[line].add(item)
+
+    def ordered(self, tests, mutant, kills):
+        """Quick tests first, and those that have killed this mutant or others of its function."""
+        last, own = self.killers.get(mutant.name), f"/{file_of(mutant)}.py"
+
+        def cost(test):
+            chance = 0.002 + 0.05 * (own in test.nodeid) + kills[test]
+            return test.nodeid != last, self.seconds[test] / chance
+
+        return sorted(tests, key=cost)
 
     def reaching(self, mutant):
         return set().union(*(self.reach[mutant.module, line] for line in mutant.lines))
@@ -134,7 +153,7 @@ class Run:
                 install(mutant)
                 for item in tests:
                     os.write(writer, b".")
-                    signal.setitimer(signal.ITIMER_PROF, 0.5 + 10 * self.seconds[item])
+                    signal.setitimer(signal.ITIMER_PROF, 0.5 + 4 * self.seconds[item])
                     if not passes(item):
                         os._exit(1)
                 os._exit(0)
@@ -148,35 +167,32 @@ class Run:
         return outcomes.get(code, "crashed"), tests[started - 1] if code and started else None
 
 
+def excuse(mutant, listed):
+    if mutant.only_wording:
+        return "only wording"
+    if mutant.only_strict:
+        return "only strict"
+    return "listed" if mutant.name in listed else None
+
+
+def read_listed():
+    groups = tomllib.loads(EQUIVALENT.read_text(encoding="utf-8")).get("equivalent", [])
+    return {name for group in groups if group["because"] for name in group["mutants"]}
+
+
 def main(prefixes):
     settings = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["tool"]["mutmut"]
-    mutants = list(all_mutants(settings, prefixes))
-    run = Run([mutant for mutant in mutants if not mutant.only_wording])
+    mutants, listed = list(all_mutants(settings, prefixes)), read_listed()
+    run = Run([mutant for mutant in mutants if not excuse(mutant, listed)])
     options = ["-qq", "-p", "no:cacheprovider", "-p", "no:logging", "--capture=sys"]
     if code := pytest.main([*options, *settings["pytest_add_cli_args_test_selection"]], [run]):
         return code
-
-    listed = {
-        (place, change)
-        for place, changes in tomllib.loads(EQUIVALENT.read_text(encoding="utf-8")).items()
-        for change, reason in changes.items()
-        if reason and place.startswith(prefixes or "")
-    }
-    survivors = [mutant for mutant, outcome in run.outcomes.items() if outcome == "survived"]
-    unexplained = [mutant for mutant in survivors if (mutant.place, mutant.change) not in listed]
-    stale = listed - {(mutant.place, mutant.change) for mutant in survivors}
-    for mutant in unexplained:
-        print(f"survived: {mutant.name}")
-    for place, change in sorted(stale):
-        print(f"listed, but killed or gone: {place}: {change}")
-    counts = Counter(run.outcomes.values())
-    counts.update(
-        {"only wording": len(mutants) - len(run.mutants), "unexplained": len(unexplained)}
-    )
-    print(
-        f"{len(mutants)} mutants:", ", ".join(f"{n} {word}" for word, n in sorted(counts.items()))
-    )
-    return int(bool(unexplained or stale) or not mutants)
+    counts = Counter(excuse(mutant, listed) or run.outcomes[mutant] for mutant in mutants)
+    gone = {name for name in listed if name.startswith(prefixes or "")} - {m.name for m in mutants}
+    for name in sorted(gone):
+        print(f"listed, but there is no such mutant: {name}")
+    print(f"{len(mutants)} mutants:", ", ".join(f"{n} {word}" for word, n in counts.most_common()))
+    return int(bool(counts["survived"] or gone) or not mutants)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A small replay of the five-cycle, with one step of each kind."""
 
+from copy import copy
 from functools import cache
 
 from gmpy2 import mpq
@@ -7,7 +8,7 @@ from gmpy2 import mpq
 from tests.verifier import agents
 from tests.verifier.build import CYCLE_COALITIONS, CYCLE_HINTS, cycle, number, value
 from tests.verifier.forge import losses, no_clique
-from tests.verifier.model import Model
+from tests.verifier.model import Model, polynomial
 
 FIVE = ["S1", "S2", "S3", "S4", "S5"]
 TOGETHER = ["with", "G1", "w"]
@@ -41,25 +42,27 @@ def step(name, scope, printed=None, **fields):
     return {"name": name, "covers": covers, **verdict, **fields}
 
 
-def padding(text):
-    """The step, with this clustering of the instance and its dummies as the counterexample."""
-    whole, written = Model(cycle()), example(text)
-    names = [*whole.names, "dummy1"]
+def padded_parts(whole, written):
+    """The instance with dummies and a site for each part of a counterexample, and its clusters."""
+    names, far = [*whole.names, "dummy1"], max(map(max, whole.d))
     parts = [
         (names.index(name), c, own[name])
         for c, own in enumerate(written["clusters"])
         for name in sorted(own, key=names.index)
     ]
-    rows = [
-        [0 if i == j else 128 if 7 in (i, j) else int(whole.d[i][j]) for j, _, _ in parts[:place]]
-        for place, (i, _, _) in enumerate(parts)
-    ]
-    split = Model(
-        {"k": 4, "sites": parts, "weights": [n for *_, n in parts], "squared": False}
-        | {"integer_table": {"denominator": 1, "rows": rows}}
-    )
-    old = losses(split, [[p for p in split.sites if parts[p][1] == c] for c in range(4)])
-    printed = {"counterexample": written, "no_clique": no_clique(split, 2, old)}
+    split = copy(whole)
+    split.k, split.names, split.sites = whole.k + 1, parts, range(len(parts))
+    split.affine = [polynomial(str(count)) for *_, count in parts]
+    d = [*([*row, far] for row in whole.d), [far] * len(whole.d) + [0]]
+    split.d = [[d[i][j] for j, *_ in parts] for i, *_ in parts]
+    return split, [[part for part in parts if part[1] == c] for c in range(split.k)]
+
+
+def padding(text):
+    """The step, with this clustering of the instance and its dummies as the counterexample."""
+    split, clusters = padded_parts(Model(cycle()), example(text))
+    proof = no_clique(split, 2, losses(split, map(split.indices, clusters)))
+    printed = {"counterexample": example(text), "no_clique": proof}
     return {"name": "more clusters", "verdict": "repaired", "printed": printed}
 
 

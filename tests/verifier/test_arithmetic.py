@@ -245,3 +245,38 @@ def test_an_enclosure_may_touch_its_number():
 def test_the_rationals_have_no_t():
     with rejection("too high a power"):
         read_field(RATIONALS).exact("t", "it")
+
+
+LONG = 2**1022  # counts as two words of 512 bits, and its square as four
+
+# The field, two factors, and the work: for their product, and then for each power that is reduced.
+PRODUCTS = {
+    "rationals are free": (ROOT_TWO, str(LONG), "3", 0),
+    "an irrational first": (ROOT_TWO, "t", "3", 2 * 1),
+    "an irrational last": (ROOT_TWO, "3", "t", 1 * 2),
+    "a reduction": (ROOT_TWO, "t", "t", 2 * 2 + 1 * 3),
+    "long numerators": (ROOT_TWO, f"{LONG}*t", f"{LONG}*t", 3 * 3 + 4 * 3),
+    "a long denominator": (ROOT_TWO, f"1/{2**511}*t", "3", 3 * 1),
+}
+
+
+@each(("written", "left", "right", "work"), PRODUCTS)
+def test_products_and_signs_have_a_limit_on_their_work(written, left, right, work, monkeypatch):
+    def compute():
+        own = read_field(written)
+        return own.exact(left, "it") * own.exact(right, "it"), sign(own, "1 + t")
+
+    monkeypatch.setattr(arithmetic, "MAX_WORK", work + 2)
+    assert compute()[1] == 1
+    monkeypatch.setattr(arithmetic, "MAX_WORK", work + 1)
+    with rejection(f"more than {work + 1} steps"):
+        compute()
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_sign_is_right_for_a_root_that_all_but_touches_an_end(side):
+    """Here the powers of the end would give a false sign, if they were rounded inward."""
+    end = Fraction(10, 7)
+    root, beyond = (end + side * Fraction(n, 10**40) for n in (1, 2))
+    own = field(f"t^2 - {root**2}", *map(str, sorted([end, end + side * Fraction(1, 3)])))
+    assert (sign(own, f"t - {beyond}"), sign(own, f"{beyond} - t")) == (-side, side)

@@ -81,10 +81,10 @@ def test_a_member_whose_loss_is_0_gains_nothing_in_clauses_either():
 
 
 def test_the_encoding_has_a_limit(monkeypatch):
-    monkeypatch.setattr(module, "MAX_CLAUSES", 7 * 7 * 3)
+    monkeypatch.setattr(module, "MAX_CLAUSES", 7 * 8 * 4)
     assert is_accepted(PROOF)
-    monkeypatch.setattr(module, "MAX_CLAUSES", 7 * 7 * 3 - 1)
-    rejects(PROOF, "more than 146 clauses")
+    monkeypatch.setattr(module, "MAX_CLAUSES", 7 * 8 * 4 - 1)
+    rejects(PROOF, "more than 223 clauses")
 
 
 ROWS = [[0, 2, 1], [2, 0, 2], [1, 2, 0]]
@@ -138,3 +138,8 @@ def test_watched_literals_agree_with_plain_propagation():
             answers.append(propagates_to_conflict(clauses, set(assumed)))
             assert known.refute(assumed) == answers[-1]
     assert 100 < sum(answers) < 400
+
+
+def test_a_huge_k_is_refused_before_any_clause_is_written():
+    one = value(line(2, [0]), at_least=2, by="clauses", coalitions={"S": ["a"]})
+    rejects(changed(one, {"instance.k": 150_000}), "more than 300000 clauses")

@@ -1,12 +1,15 @@
 """What the verifier's own command prints, and its exit codes."""
 
+import io
 import json
+import re
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
 
 from checker.verifier.command import account, main
-from tests.verifier.build import audit, changed, line, number, verified
+from tests.verifier.build import audit, changed, line, number, value, verified
 from tests.verifier.replays import replayed
 
 VALID = audit(line(2, [0, 1, 5]), "a c | b", 1, 1)
@@ -45,13 +48,14 @@ def test_a_valid_certificate_is_shown_with_its_instance(capsys):
     main(["valid"])
     assert capsys.readouterr().out.splitlines() == [
         "valid: valid",
-        "  For k = 2 and q = 2 (n = 3 agents), the certificate's clustering has core audit"
-        " exactly 1.",
+        "  For k = 2 and q = 2 (n = 3 agents), the certificate's clustering into 2 clusters has"
+        " core audit exactly 1.",
         "  The instance, as it was read:",
         "    agents: a: 1, b: 1, c: 1",
         "    d(a, b) = 1",
         "    d(a, c) = 5",
         "    d(b, c) = 4",
+        "  The clustering: a,c | b",
     ]
 
 
@@ -66,11 +70,30 @@ def test_no_arguments_give_the_usage(capsys):
 
 
 def test_the_account_of_a_replay_lists_what_was_repaired():
-    assert list(account(verified(replayed())))[-6:] == [
+    assert list(account(verified(replayed())))[-7:] == [
+        "  d(G2, a) = 1",
         "The replayed steps hold, and their cases cover all 1316 patterns.",
-        "4 steps are false as printed, and hold as repaired:",
+        "These steps hold as repaired, and what the certificate gives as printed is false:",
         "  roomy",
         "  together",
         "  apart",
         '  "more clusters"',
     ]
+
+
+def test_a_clustering_is_shown_only_with_an_instance_that_is():
+    def last_line(count):
+        instance = line(1, range(count))
+        return list(account(verified(audit(instance, " ".join(instance["sites"])))))[-1]
+
+    assert last_line(16) == "The clustering: a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p"
+    assert "too many to list" in last_line(17)
+
+
+@pytest.mark.parametrize("stream", [io.StringIO, lambda: io.TextIOWrapper(io.BytesIO(), "ascii")])
+def test_any_terminal_can_show_the_statement(stream):
+    Path("every k").write_text(json.dumps(value(line(1, [0]), every_k=True)))
+    with redirect_stdout(stream()) as out:
+        assert main(["every k"]) == 0
+    out.seek(0)
+    assert re.search(r"For every k (≥|\\u2265) 1", out.read())

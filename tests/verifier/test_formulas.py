@@ -1,5 +1,6 @@
 """The meaning of formulas, against brute force on single agents; and what is not a formula."""
 
+import json
 import random
 from collections import defaultdict
 from functools import cache
@@ -57,14 +58,19 @@ def scenes(name):
     }
 
 
+@cache
+def truths(name, formula):
+    formula = json.loads(formula)
+    return {key: {scene.holds(formula) for scene in own} for key, own in scenes(name).items()}
+
+
 def check_against_agents(name, formulas):
     own = logic(INSTANCES[name])
     for formula in formulas:
         mask = own.holds(formula)
         assert 0 <= mask <= own.everything
-        for place, pattern in enumerate(own.patterns):
-            for scene in scenes(name)[pattern.clusters, pattern.crowded]:
-                assert mask >> place & 1 == scene.holds(formula), (formula, scene.agents)
+        found = {(p.clusters, p.crowded): {mask >> i & 1 == 1} for i, p in enumerate(own.patterns)}
+        assert found == truths(name, json.dumps(formula)), formula
 
 
 def constant(value):
@@ -75,7 +81,7 @@ def alpha_times(term):
     return ["times", ["alpha"], term]
 
 
-NOBODY = ["union"]
+NOBODY = ["minus", "a", "a"]
 CHOSEN = {
     "crowded": ["crowded"],
     "full": ["full"],
@@ -177,12 +183,18 @@ NOT_FORMULAS = {
     "a fault after a false premise": (["implies", ["or"], ["xor"]], "is not a formula"),
     "an unknown site": (["with", "G", "z"], "no site 'z'"),
     "an unknown set": (["with", "G", ["everyone"]], "a set has an unknown operator"),
+    "an empty union": (["with", "G", ["union"]], "a set has an unknown operator"),
     "an empty list for a set": (["with", "G", []], "a set is empty"),
     "an unknown term": (["<", ZERO, ["gain", "G"]], "a term has an unknown operator"),
     "a loss among two sets": (["<", ZERO, ["loss", "G", "a", "a"]], "a term has an unknown"),
     "a negative number": (["<", constant("-1/9"), ZERO], "is negative"),
     "a falsely enclosed number": (["<", ["number", "1", "2", "3"], ZERO], "is not in"),
     "α squared": (["<", ZERO, alpha_times(alpha_times(["loss", "G"]))], "α is squared"),
+    "α squared, for nobody": (
+        ["<", ZERO, ["times", alpha_times(["loss", NOBODY]), ["alpha"]]],
+        "α is squared",
+    ),
+    "a fault under a quantifier over nobody": (["every", "i", NOBODY, ["xor"]], "not a formula"),
     "a variable named as a site": (["some", "a", "G", TRUE], "'a' is already in use"),
     "a variable named as a coalition": (["some", "S", "G", TRUE], "'S' is already in use"),
     "a variable bound twice": (["some", "i", "G", ["every", "i", "H", TRUE]], "already in use"),
@@ -227,8 +239,6 @@ NOT_LOGICS = {
     "a coalition named as a site": ({"coalitions": {"a": ["G", "H"]}}, "the name of a site"),
     "an anchor that grows": ({"anchor": "G"}, "a single agent"),
     "an anchor of two agents": ({"instance": INSTANCES["one q"], "anchor": "H"}, "a single agent"),
-    "a connective redefined": (defined(("or", [], TRUE)), "or is already defined"),
-    "blocks redefined": (defined(("blocks", ["x"], TRUE)), "already defined"),
     "a name defined twice": (defined(("p", [], TRUE), ("p", [], ["or"])), "already defined"),
     "a definition in terms of itself": (defined(("p", [], ["not", ["p"]])), "is not a formula"),
     "a definition in terms of a later one": (
@@ -239,6 +249,8 @@ NOT_LOGICS = {
     "a parameter named as a site": (defined(("p", ["a"], TRUE)), "already in use"),
     "a number for a parameter": (defined(("p", [1], TRUE)), "printable text"),
     "a free variable in an unused definition": (defined(("p", [], ["with", "i", "w"])), "no site"),
+    "α in a definition": (defined(("p", [], ["<", ZERO, ["alpha"]])), "only stand in a conclusion"),
+    "full in a definition": (defined(("p", [], ["full"])), "only stand in a conclusion"),
     "a definition with no meaning": ({"definitions": [{"name": "p", "of": []}]}, "lacks 'means'"),
 }
 
@@ -249,11 +261,13 @@ def test_a_faulty_vocabulary_is_rejected(changes, reason):
         logic(**changes)
 
 
-@pytest.mark.parametrize("name", ["and", "not", "implies", "every", "some", "<", "with", "within"])
+OPERATORS = "and or not implies every some < <= = >= > with within crowded full blocks moved"
+
+
+@pytest.mark.parametrize("name", OPERATORS.split())
 def test_no_operator_can_be_redefined(name):
-    for taken in (name, "crowded", "full", "moved"):
-        with rejection("already defined"):
-            logic(**defined((taken, [], TRUE)))
+    with rejection(f"{name} is already defined"):
+        logic(**defined((name, [], TRUE)))
 
 
 # One step for each operator, and more where the work grows with the operands.
@@ -262,6 +276,7 @@ WORK = {
     "a comparison": (["<", ["d", "G", "S"], ["d", "a", ["agents"]]], 4 + 2 * 3),
     "a product": (["<", ["times", ["d", "G", "S"], ["d", "a", "T"]], ["loss", NOBODY]], 6 + 2 * 2),
     "blocks": (["blocks", "S"], 1 + 2 * 2),
+    "a move": (["moved", "G", TRUE], 3 + 4 * 2 * 2),
     "full": (["full"], 1 + 1),  # a tenth of the patterns
 }
 

@@ -58,6 +58,7 @@ FAULTS = {
     "true for a coordinate": (INTEGER_POINTS, {"integer_points.rows.2.1": True}, "an integer"),
     "a weight of 0": (INTEGER_POINTS, {"integer_points.column_weights.1": "0"}, "not positive"),
     "a weight below 0": (INTEGER_POINTS, {"integer_points.column_weights.1": "-1"}, "not positive"),
+    "no columns": (integer_points(1, [[], []]), {}, "no column"),
     "no weights": (INTEGER_POINTS, {"integer_points.column_weights": GONE}, "lacks"),
     "too many symbolic sites": (TABLE, {"sites": list(map(str, range(501)))}, "more than 500"),
 }

@@ -68,8 +68,18 @@ def test_the_counterexample_must_attain_the_bound():
         check(STEP, bound=1)
 
 
-def test_padding_needs_a_claim_for_every_k():
-    rejects(changed(CERTIFICATE, {"claim.every_k": False}), "padding: the claim is not for every k")
+MISPLACED = {
+    "a claim for one k": ({"claim.every_k": False}, "padding: the claim is not for every k"),
+    "the name of a step": ({"replay.padding.name": "facts"}, "already in use"),
+    "no name": ({"replay.padding.name": GONE}, "lacks 'name'"),
+    "a list for a name": ({"replay.padding.name": []}, "printable text"),
+    "null": ({"replay.padding": None}, "must be an object"),
+}
+
+
+@each(("edits", "reason"), MISPLACED)
+def test_the_step_must_fit_its_certificate(edits, reason):
+    rejects(changed(CERTIFICATE, edits), reason)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Patterns stand for every clustering, at every q."""
 
+from functools import cache
+
 import pytest
 
 from checker.verifier import patterns as module
@@ -32,14 +34,19 @@ INSTANCES = {
 }
 
 
-@each("instance", INSTANCES)
-def test_the_patterns_are_those_of_the_clusterings(instance):
-    model, space = Model(instance), space_of(instance)
-    expected = {
+@cache
+def by_brute_force(name):
+    model = Model(INSTANCES[name])
+    return {
         (agents.shape(clustering), agents.host_size(clustering, 0) > q)
         for q in range(model.q, model.q + (5 if model.family else 1))
         for clustering in agents.clusterings(model, q)
     }
+
+
+@pytest.mark.parametrize("name", INSTANCES)
+def test_the_patterns_are_those_of_the_clusterings(name):
+    space, expected = space_of(INSTANCES[name]), by_brute_force(name)
     assert [(p.clusters, p.crowded) for p in all_patterns(space, 0)] == sorted(expected)
     without_anchor = [(p.clusters, p.crowded) for p in all_patterns(space, None)]
     assert without_anchor == sorted({(shape, False) for shape, _ in expected})

@@ -38,6 +38,7 @@ NOT_INSTANCES = {
     "too few weights": ({"weights": [1, 1]}, "3 entries"),
     "a zero weight": ({"weights": [1, 1, 0]}, "fewer than one agent"),
     "a negative weight": ({"weights": [3, 3, -1]}, "at least 0"),
+    "weights too long to print": ({"weights": [10**4300 - 1] * 3}, "over 40 digits"),
     "true for a weight": ({"weights": [1, 1, True]}, "must be an integer"),
     "q in a weight with no q_from": ({"weights": ["q", 1, 1]}, "must be an integer"),
     "a family from 0": (family("q", "q - 1", "1", q_from=0), "q_from must be at least 1"),

@@ -64,10 +64,10 @@ def test_each_fault_would_be_found(source):
 
 @pytest.fixture
 def run(tmp_path):
-    shutil.copytree(FOLDER, tmp_path / "elsewhere", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(FOLDER, tmp_path / "copy", ignore=shutil.ignore_patterns("__pycache__"))
 
     def run(*arguments, flags=()):
-        command = [sys.executable, "-I", "-S", *flags, "elsewhere", *arguments]
+        command = [sys.executable, "-I", "-S", *flags, "copy", *arguments]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
 
     return run

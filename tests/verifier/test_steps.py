@@ -10,6 +10,7 @@ CERTIFICATE = replayed()
 REPLAY = changed(CERTIFICATE["replay"], {"padding": GONE})
 FACTS, CROWDED, ROOMY, WITH_G1, APART, REMARK = (f"steps.{place}" for place in range(6))
 FALSE = ["or"]
+BELOW_3 = ["<", ["alpha"], ["number", "3", "3", "3"]]
 CROWDED_G1 = example("G1 G1 w c | G2 a b | G3 G3")
 
 
@@ -95,6 +96,16 @@ NOT_REPLAYS = {
     "a printed case of another step": ({f"{ROOMY}.printed.cases.0": "crowded"}, "is not here"),
     "a remark as a printed case": ({f"{ROOMY}.printed.cases": ["together", "remark"]}, "not here"),
     "a list for a printed case": ({f"{ROOMY}.printed.cases.0": []}, "printable text"),
+    "α in a hypothesis": ({f"{REMARK}.assume": BELOW_3}, "'alpha' can only stand in a conclusion"),
+    "α under not": ({f"{REMARK}.show": [["not", ["not", BELOW_3]]]}, "only stand in a conclusion"),
+    "α in a printed hypothesis": ({f"{APART}.printed.assume": BELOW_3}, "only stand in"),
+    "α under not, as printed": ({f"{APART}.printed.show": ["not", BELOW_3]}, "only stand in"),
+    "full, as printed": ({f"{APART}.printed.show": ["and", ["full"]]}, "cannot refute 'full'"),
+    "printed cases with a hypothesis": ({f"{ROOMY}.printed.assume": ["and"]}, "cannot have both"),
+    "a repair that claims nothing": (
+        {f"{REMARK}.verdict": "repaired", f"{REMARK}.printed": REPLAY["steps"][4]["printed"]},
+        "must claim something",
+    ),
     "an undersized coalition": ({"coalitions.S1": ["G1"]}, "has 2 agents"),
     "an unknown anchor": ({"anchor": "z"}, "no site 'z'"),
     "no anchor": ({"anchor": GONE}, "names no anchor"),

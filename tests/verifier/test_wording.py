@@ -25,11 +25,12 @@ from tests.verifier.build import (
 FOUR = line(2, [0, 1, 10, 13])
 SHORT = line(3, [0, 1, 2], q_from=3, weights=["q", "q", "q - 2"])
 FIXED = "For k = 2 and q = 2 (n = 4 agents), "
+AUDITED = "the certificate's clustering into 2 clusters"
 CYCLE = "For k = 3 and q = 3 (n = 9 agents), the instance has core value "
 EMPTY = " Its α-core is empty for every α with 1 ≤ α < "
 PADDED = (
-    " For k > {0}, add k - {0} groups of q twins, each far from all else: at any new point, or at a"
-    " positive distance of half the diameter or more."
+    " For k > {0}, add k - {0} groups of q twins, each at the diameter's distance from all other"
+    " agents."
 )
 
 STATEMENTS = {
@@ -62,21 +63,39 @@ STATEMENTS = {
         "For every k ≥ 2 and q = 2 (n = kq - 1 agents), the instance has core value at least 1."
         + PADDED.format(2),
     ),
+    "points, for every k": (
+        value(points(1, [[0, 0], [1, 1]]), pseudometric=True, every_k=True),
+        "For every k ≥ 1 and q = 2 (n = kq agents), the instance lies in R^2 and has core value at"
+        " least 1. For k > 1, add k - 1 groups of q twins, each at a new point.",
+    ),
+    "integer points": (
+        value(integer_points(2, [[0, 0, 0]] * 4)),
+        f"{FIXED}the instance lies in R^3 and has core value at least 1.",
+    ),
+    "one cluster": (
+        audit(FOUR, "a b c d"),
+        f"{FIXED}the certificate's clustering into 1 cluster has core audit at least 1.",
+    ),
+    "more clusters than k": (
+        audit(FOUR, "a | b | c d", 1, 1),
+        f"{FIXED}the certificate's clustering into 3 clusters (more than k) has core audit"
+        " exactly 1.",
+    ),
     "a core audit": (
         audit(FOUR, "a c | b d", 10, 10),
-        f"{FIXED}the certificate's clustering has core audit exactly 10.",
+        f"{FIXED}{AUDITED} has core audit exactly 10.",
     ),
     "an FJR audit": (
         audit(FOUR, "a c | b d", 9, 11, "fjr"),
-        f"{FIXED}the certificate's clustering has FJR audit at least 9 and at most 11.",
+        f"{FIXED}{AUDITED} has FJR audit at least 9 and at most 11.",
     ),
     "an infinite audit": (
         audit(line(2, [0, 0, 1, 1]), "a c | b d", "inf"),
-        f"{FIXED}the certificate's clustering has core audit exactly infinity.",
+        f"{FIXED}{AUDITED} has core audit exactly infinity.",
     ),
     "an audit of points": (
         audit(points(2, [[0], [1], [10], [13]]), "a c | b d", 100, 100),
-        f"{FIXED}the certificate's clustering has core audit exactly 10.",
+        f"{FIXED}{AUDITED} has core audit exactly 10.",
     ),
 }
 
@@ -132,6 +151,7 @@ NUMBERS = [
     (radical("t^5 - 4", "1", "2"), "t", False, "2^(2/5) (in [1.319507, 1.319508])"),
     (radical("t^5 - 27", "1", "2"), "t", False, "3^(3/5) (in [1.933182, 1.933183])"),
     (radical("t^5 - 81", "2", "3"), "t", False, "3^(4/5) (in [2.408224, 2.408225])"),
+    (radical("t^5 - 16", "1", "2"), "t", False, "2^(4/5) (in [1.741101, 1.741102])"),
     (radical("t^5 - 100", "2", "3"), "t", False, "100^(1/5) (in [2.511886, 2.511887])"),
     (radical("3*t^5 - 4", "1", "2"), "t", False, "(4/3)^(1/5) (in [1.059223, 1.059224])"),
     (radical("-2*t^2 + 3", "1", "2"), "t", False, "sqrt(3/2) (in [1.224744, 1.224745])"),
@@ -168,7 +188,14 @@ DESCRIPTIONS = {
         points(1, [[0, 0], [3, 4], [1, 1]]),
         ["agents: a: 1, b: 1, c: 1", "d(a, b) = 5", "d(a, c) = sqrt(2)", "d(b, c) = sqrt(13)"],
     ),
-    "too many to list": (integer_points(1, [[0]] * 13), ["13 sites, given as integer points"]),
+    "too many to list": (
+        integer_points(1, [[0]] * 17),
+        ["17 sites, too many to list: see 'integer_points' in the certificate"],
+    ),
+    "names that look alike": (
+        table(1, "a \u0430", {}, far=1),
+        ["\u0430 is spelled '\\u0430'", "agents: a: 1, \u0430: 1", "d(a, \u0430) = 1"],
+    ),
 }
 
 
@@ -177,5 +204,5 @@ def test_the_description(instance, lines):
     assert list(description(space_of(instance))) == lines
 
 
-def test_twelve_sites_are_listed():
-    assert len(list(description(space_of(integer_points(1, [[0]] * 12))))) == 1 + 66
+def test_sixteen_sites_are_listed():
+    assert len(list(description(space_of(integer_points(1, [[0]] * 16))))) == 1 + 120
