@@ -6,8 +6,8 @@ exact arithmetic decides. If `squared`, every "distance" here is the square of o
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
 
 import numpy as np
 from gmpy2 import mpq
@@ -19,6 +19,8 @@ from checker.exact import Number, to_float
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
+# Where each entry is known from its float: it is that float, or a decimal of at most 15 digits.
+Form: TypeAlias = Literal["binary", "short decimal"] | None
 
 BLOCK = 500_000  # estimates held at a time
 
@@ -133,6 +135,7 @@ class Table(Distances):
     cell: Callable[[int, int], Number]
     squared: bool = False
     faithful: bool = False
+    form: Form = None
 
     @staticmethod
     def of(rows: Sequence[Sequence[Number]], squared: bool = False) -> "Table":
@@ -155,7 +158,7 @@ class Table(Distances):
         def cell(i: int, j: int) -> Number:
             return self.cell(sites[i], sites[j])
 
-        return Table(self.floats[np.ix_(sites, sites)], cell, self.squared, self.faithful)
+        return replace(self, floats=self.floats[np.ix_(sites, sites)], cell=cell)
 
     def twins(self) -> list[list[int]]:
         classes: dict[object, list[int]] = {}

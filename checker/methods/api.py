@@ -19,9 +19,8 @@ from checker.methods.outputs import File, output_paths, require_drawable
 from checker.methods.partitions import Affinity, Settings
 from checker.methods.request import Sizes, chosen_methods, chosen_sizes, is_sweep, require_readers
 from checker.methods.results import Clustering, Comparison
-from checker.readers import ReadOptions, Source, write_labels
+from checker.readers import ReadOptions, Source, load, write_labels
 from checker.triangles.count import is_euclidean
-from checker.triangles.floats import load_marked
 from checker.triangles.threshold import Graph, Length, threshold_graph
 
 NoisePolicy: TypeAlias = Literal["singletons", "cluster", "drop", "nearest"]
@@ -60,7 +59,7 @@ def cluster(
     labels_out, table_out, plot = output_paths([labels_out, table_out, plot], [data])
     settings = _settings(seed, epsilon, min_points, noise, affinity, gamma)
     _require_whole("--max-cliques", max_cliques, 1, 100_000)
-    instance = load_marked(data, **options).at()
+    instance = load(data, **options).at()
     methods = chosen_methods(method, adjacency_rows or is_euclidean(instance))
     given = {"k": k, "epsilon": epsilon, "min-points": min_points, "noise": noise, "gamma": gamma}
     given |= {"affinity": affinity, "adjacency-rows": adjacency_rows or None}

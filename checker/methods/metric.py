@@ -7,8 +7,7 @@ from typing import Unpack
 from checker.budget import Budget
 from checker.errors import InputError
 from checker.methods.outputs import File, output_paths, require_drawable
-from checker.readers import LabelSource, Noise, ReadOptions, Source, read_labels
-from checker.triangles.floats import load_marked
+from checker.readers import LabelSource, Noise, ReadOptions, Source, load, read_labels
 from checker.triangles.repair import repair_table
 from checker.triangles.report import MetricReport, metric_report
 from checker.triangles.threshold import Length, threshold_graph
@@ -40,7 +39,7 @@ def check_metric(
         raise InputError("--graph-out needs --threshold")
     if noise and labels is None:
         raise InputError("--noise needs --labels")
-    budget, instance = Budget(progress=progress), load_marked(data, **options)
+    budget, instance = Budget(progress=progress), load(data, **options)
     labelling = None if labels is None else read_labels(labels, instance, noise=noise)
     if repair:
         require_repairable(instance, repair)

@@ -12,7 +12,7 @@ from checker.errors import InputError, located
 from checker.exact import Number, Scope, to_float
 from checker.exact.numbers import LARGEST_FLOAT
 from checker.exact.scope import MAX_DIGITS, decimal
-from checker.instance.distances import Floats
+from checker.instance.distances import Floats, Form
 from checker.instance.squares import rational_squares
 from checker.readers.cells import (
     is_date,
@@ -43,6 +43,7 @@ class Numbers:
     faithful: Callable[[], bool]  # whether equal floats are equal numbers; it takes a sort
     squared: bool = False
     decimals: list[str] | None = None  # the cells, if all are plain decimals
+    form: Form = None
 
 
 def read_numbers(cells: Cells, sheet: Sheet, place: Place, squares: bool = False) -> Numbers:
@@ -59,7 +60,9 @@ def _binary(floats: Floats, place: Place) -> Numbers:
         index = int(finite.argmin())
         raise InputError(f"{place(index)}: {_fault(str(floats[index]))}")
     clipped = _clipped(floats)
-    return Numbers(clipped, lambda i: mpq(floats.item(i)), lambda: np.array_equal(clipped, floats))
+    whole = np.array_equal(clipped, floats)
+    form: Form = "binary" if whole else None
+    return Numbers(clipped, lambda i: mpq(floats.item(i)), lambda: whole, form=form)
 
 
 def _decimals(texts: list[str], place: Place) -> Numbers | None:
@@ -83,15 +86,17 @@ def _decimals(texts: list[str], place: Place) -> Numbers | None:
             mpq(text) if text.lstrip("-")[0].isdigit() else decimal(text)
         )  # gmpy2 refuses +5, -.5
 
+    short = ordinary and longest <= 15  # no two decimals of 15 digits have the same float
+
     def faithful() -> bool:
-        if ordinary and longest <= 15:  # no two decimals of 15 digits have the same float
+        if short:
             return True
         ordered = np.sort(floats)
         tied = np.flatnonzero(np.isin(floats, ordered[1:][ordered[1:] == ordered[:-1]]))
         spellings = {texts[i]: i for i in tied.tolist()}
         return len(set(map(exact, spellings.values()))) == len(np.unique(floats[tied]))
 
-    return Numbers(floats, exact, faithful, decimals=texts)
+    return Numbers(floats, exact, faithful, decimals=texts, form="short decimal" if short else None)
 
 
 def _expressions(texts: list[str], place: Place, squares: bool) -> Numbers:

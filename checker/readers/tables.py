@@ -43,7 +43,7 @@ def table_instance(layout: Layout) -> Instance:
     underflow = bool(on_diagonal) and any(
         numbers.exact(index) > 0 for index in kept[numbers.floats[kept] == 0].tolist()
     )
-    table = Table(floats, cell, numbers.squared, numbers.faithful() and not underflow)
+    table = Table(floats, cell, numbers.squared, numbers.faithful() and not underflow, numbers.form)
     changes = [
         f"{counted(count, noun)} {change}"
         for count, noun, change in [

@@ -1,55 +1,37 @@
-"""Tables whose floats are the distances themselves, and can be put on a grid all at once."""
+"""Tables whose floats determine their distances, and can be put on a grid all at once."""
 
 import math
-import os
-from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Unpack
 
 import numpy as np
 from gmpy2 import mpq
 
-from checker.instance import Distances, Instance, Table
+from checker.instance import Distances, Table
 from checker.instance.distances import Floats
-from checker.readers import ReadOptions, Source, load
 from checker.triangles.grid import DIGIT, Grid, blank
 
 
-class FloatTable(Table):
-    @staticmethod
-    def holding(floats: Floats) -> "FloatTable":
-        return FloatTable(floats, lambda i, j: mpq(floats.item(i, j)), faithful=True)
-
-    def subset(self, sites: Sequence[int]) -> "FloatTable":
-        return FloatTable.holding(self.floats[np.ix_(sites, sites)])
-
-
-def load_marked(source: Source, **options: Unpack[ReadOptions]) -> Instance:
-    """As `load` does, but a table that came as machine numbers is a `FloatTable`."""
-    instance = load(source, **options)
-    table = instance.distances
-    direct = options.get("kind") != "graph" and _holds_machine_numbers(source)
-    if direct and type(table) is Table and table.floats.max() < 2**53:
-        return replace(instance, distances=FloatTable.holding(table.floats))
-    return instance
-
-
-def _holds_machine_numbers(source: Source) -> bool:
-    """Whether each entry below 2⁵³ is a float64, and is no length of an edge to be summed."""
-    if isinstance(source, str | os.PathLike):
-        if Path(source).suffix.lower() != ".npy":
-            return False
-        source = np.load(source, mmap_mode="r")
-    kinds = [source.dtype] if isinstance(source, np.ndarray) else getattr(source, "dtypes", [None])
-    narrow = all(isinstance(kind, np.dtype) and np.can_cast(kind, np.float64) for kind in kinds)
-    return narrow and source.shape[-1] > 3
-
-
 def float_grid(distances: Distances) -> Grid | None:
-    if not isinstance(distances, FloatTable):
+    if not isinstance(distances, Table) or not distances.form:
         return None
-    floats = distances.floats
+    return (_binary_grid if distances.form == "binary" else _decimal_grid)(distances.floats)
+
+
+def _decimal_grid(floats: Floats) -> Grid | None:
+    """A decimal of at most 15 digits that has an entry's float is that entry."""
+    largest = floats.max()
+    for places in range(23):  # these powers of ten are floats
+        scale = 10.0**places
+        if largest * scale >= 1e15:
+            break
+        # The first row spares the work on all the others, for too few places.
+        if all(np.array_equal(np.rint(x * scale) / scale, x) for x in (floats[0], floats)):
+            grid = _binary_grid(np.rint(floats * scale))
+            return grid and replace(grid, unit=grid.unit / 10**places)
+    return None
+
+
+def _binary_grid(floats: Floats) -> Grid | None:
     exponent = DIGIT - math.frexp(floats.max())[1]
     if not 0 <= exponent < 1000:  # scaling down could round the smallest entries
         return None

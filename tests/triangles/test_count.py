@@ -53,6 +53,12 @@ def test_tables_of_many_values(kind):
     check_against_brute_force(table(kind, 55, seed=1), top=2)
 
 
+def test_floats_and_short_decimals_need_no_exact_values(monkeypatch):
+    monkeypatch.delattr(routes, "distinct_values")
+    for kind in ("decimals", "floats on a line"):
+        check_against_brute_force(table(kind, 55, seed=2), top=1)
+
+
 def test_a_few_near_ties_among_many_values_are_settled_one_by_one(monkeypatch):
     rng = np.random.default_rng(0)
     rows = symmetric(55, lambda i, j: f"{1 + rng.random():.9f}")
