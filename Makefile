@@ -46,8 +46,8 @@ fuzz: .venv/dev
 	CORECHECK_FUZZ=100000 $(BIN)/pytest -n auto tests/verifier/test_fuzz.py
 
 benchmarks: .venv/benchmarks
-	for job in $(filter-out harness %peers,$(basename $(notdir $(wildcard benchmarks/*.py)))); do \
-		$(BIN)/python -m benchmarks.$$job || exit; done
+	for job in $(filter-out %harness.py %peers.py,$(wildcard benchmarks/*.py)); do \
+		$(BIN)/python $$job || exit; done
 
 pins:  ## move every pin to the newest release
 	$(PYTHON) -m venv --clear build/pins

@@ -22,6 +22,7 @@ def corecheck(capsys):
     """Run the command in this process. A traceback fails the test by itself."""
 
     def run(*words):
+        capsys.readouterr()
         return Outcome(main(list(map(str, words))), *capsys.readouterr())
 
     return run

@@ -8,6 +8,7 @@ from gmpy2 import mpq
 
 from checker.exact import to_float
 from checker.instance import Instance, Table, read_instance
+from checker.readers import load
 
 ROOT = Path(__file__).resolve().parent.parent
 CERTIFICATES = ROOT / "proofs" / "certificates"
@@ -29,6 +30,11 @@ def agent_table(instance, convert=lambda number: number):
 def instance_of(table, weights=None):
     names = [f"s{i}" for i in range(len(table))]
     return Instance(names, weights or [1] * len(table), Table.of(table))
+
+
+def points_of(columns, standardize):
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    return load(rows, kind="points", standardize=standardize).distances
 
 
 def symmetric(count, entry):

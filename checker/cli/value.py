@@ -6,6 +6,7 @@ from pathlib import Path
 
 from checker.cli.common import add_time_limit, answer, progress
 from checker.cli.data import add_data_arguments, read_options
+from checker.errors import InputError
 from checker.files import keep_inputs
 from checker.solve import CoreValue
 from checker.solve.api import core_value
@@ -41,13 +42,18 @@ def run(arguments: argparse.Namespace) -> int:
         progress=progress,
         **options,
     )
-    answer(arguments, result.to_json(), "\n".join(_lines(result, arguments.alpha)))
-    if arguments.certificate:
-        result.certificate().write(arguments.certificate)
-        progress(f"Wrote the certificate to {arguments.certificate}")
-    if arguments.write_claim:
-        claimed = write_claim(arguments.write_claim, arguments.file, options, result)
-        progress(f"Wrote {arguments.write_claim}, which claims {claimed}")
+    lines = list(_lines(result, arguments.alpha))
+    try:
+        if arguments.certificate:
+            result.certificate().write(arguments.certificate)
+            lines.append(f"Wrote {arguments.certificate}.")
+        if arguments.write_claim:
+            claimed = write_claim(arguments.write_claim, arguments.file, options, result)
+            lines.append(f"Wrote {arguments.write_claim}, which claims {claimed}")
+    except (InputError, KeyboardInterrupt):
+        progress("\n".join(lines))  # the answer may have taken long, and still stands
+        raise
+    answer(arguments, result.to_json(), "\n".join(lines))
     return 3 if result.status == "bounded" else 0
 
 

@@ -9,7 +9,7 @@ from checker.errors import InputError
 MAX_CHARACTERS = 10_000
 MAX_NESTING = 30
 
-DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 NAME = r"[^\W\d]\w*"
 COMPARISONS = ("<", "<=", "=", ">=", ">")
 KEYWORDS = ("implies", "or", "and", "not", "in")
@@ -18,6 +18,7 @@ _TOKEN = re.compile(rf"{DECIMAL}|\\?{NAME}|\*\*|<=|>=|\S")
 _SPELLINGS = {
     "**": "^",
     "−": "-",
+    "–": "-",
     "×": "*",
     "·": "*",
     "≤": "<=",

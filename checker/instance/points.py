@@ -1,7 +1,7 @@
 """Points with rational coordinates, held as integers, and their squared distances."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import gmpy2
@@ -46,19 +46,6 @@ class Points(Distances):
         self._left = np.column_stack([-2 * left, norms, ones])
         self._right = np.column_stack([right, ones, norms])
         self._everyone = np.arange(len(rows))
-
-    @staticmethod
-    def of(columns: Iterable[Sequence[mpq]], standardize: bool = False) -> "Points":
-        """Standardising divides a column by its population deviation, as scikit-learn does."""
-        scaled, weights = [], []
-        for column in columns:
-            denominator = gmpy2.lcm(1, *{x.denominator for x in column})
-            integers = [int(x * denominator) for x in column]
-            n = len(integers)
-            variance = mpq(n * sum(x * x for x in integers) - sum(integers) ** 2, n * n)
-            scaled.append(integers)
-            weights.append(1 / variance if standardize and variance else mpq(1, denominator**2))
-        return Points(list(zip(*scaled, strict=True)), weights)
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -17,15 +17,14 @@ STEPS = 200  # deviations by known coalitions between two audits
 def try_clustering(
     instance: Instance, k: int, clusters: Clusters, best: Solution, budget: Budget
 ) -> Coalition:
-    """Audit the clustering, and offer it. Gives the coalition that gains most, if any gains."""
+    """Audit a clustering of an instance without twins, and offer it. Gives who gains most."""
     label = {site: c for c, cluster in enumerate(clusters) for site in cluster}
     audit = audit_clustering(instance, [label[i] for i in sorted(label)], k, "core", budget)
-    members = set(audit.coalition or ())
-    coalition = tuple(i for i, name in enumerate(instance.names) if name in members)
+    found, upper = audit.evidence.coalition, audit.evidence.upper
+    coalition = tuple(found.members) if found and audit.status == "exact" else ()
+    best.offer(clusters, audit.evidence.at_most, coalition, upper and upper.levels[0].steps)
     if audit.status != "exact":
-        best.offer(clusters, audit.alpha.at_most.value, ())
         raise OutOfTime
-    best.offer(clusters, audit.alpha.at_most.value, coalition)
     return coalition
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
+from checker.bitsets import as_sets
 from checker.budget import Budget
 from checker.exact import Factor
 from checker.solve.game import Clusters, Coalition, Game, Solution, Spoils
@@ -56,8 +57,7 @@ class Partitions:
         self._suffers = cache(self._find_suffers)
 
     def _find_together(self, i: int, j: int) -> int:
-        bits = np.packbits(self._labels[:, i] == self._labels[:, j], bitorder="little")
-        return int.from_bytes(bits.tobytes(), "little")
+        return as_sets(self._labels[None, :, i] == self._labels[None, :, j])[0]
 
     def _find_suffers(self, i: int, loss: int) -> int:
         far = (j for j, rank in enumerate(self.game.ranks[i]) if rank >= loss)

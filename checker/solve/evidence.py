@@ -7,15 +7,14 @@ from checker.budget import Budget
 from checker.certificate import Writer
 from checker.cliques import Clique, find_clique
 from checker.errors import Refuted
-from checker.exact import Number
 from checker.instance import Instance
 from checker.solve import enumeration
 from checker.solve.cases import Leaf, Split, case_tree
-from checker.solve.game import Clusters, Coalition, Game, Solution
+from checker.solve.game import Coalition, Game, Solution
 
 
 def lower_evidence(
-    game: Game, solution: Solution, named: Mapping[str, Coalition], writer: Writer, budget: Budget
+    game: Game, solution: Solution, named: Mapping[str, Coalition], writer: Writer
 ) -> dict[str, object]:
     """Few coalitions, the `named` ones first, and a proof that they block every clustering."""
     sites, spoils = len(game.sites), game.spoils(solution.at_least)
@@ -24,7 +23,7 @@ def lower_evidence(
     else:
         from checker.solve.lazy import needed_blockers
 
-        coalitions = needed_blockers(game, solution, budget)
+        coalitions = needed_blockers(game, solution)
     name_of = {coalition: name for name, coalition in named.items()}
     unused = (name for n in count(1) if (name := f"S{n}") not in named)
     name_of = {c: name_of.get(c) or next(unused) for c in coalitions}
@@ -52,26 +51,23 @@ def lower_evidence(
         from checker.solve.lazy import can_block, refutation
 
         coalitions = [c for c in coalitions if can_block(game, c, spoils)]
-        cover = {"clauses": refutation(game, coalitions, spoils, budget)}
+        cover = {"clauses": refutation(game, coalitions, spoils)}
     return {"coalitions": {name_of[c]: [names[i] for i in c] for c in coalitions}, **cover}
 
 
-def no_clique(
-    instance: Instance, k: int, clusters: Clusters, alpha: Number, budget: Budget
-) -> dict[str, object]:
-    """The proof that no coalition gains more than α against the clustering, at any q."""
-    losses: dict[int, Number] = {}
-    for cluster in clusters:
-        losses.update(zip(cluster, instance.distances.losses(cluster), strict=True))
-    graph = instance.distances.closer([losses[i] / alpha for i in range(len(losses))])
-    unhappy = sum(1 << i for i, loss in losses.items() if loss > 0)
-    goals = {"size": (instance.weights, instance.quota(k)), "growth": (instance.slopes, 2)}
+def upper_evidence(instance: Instance, k: int, solution: Solution) -> dict[str, object]:
+    """The clustering, and the proof that no coalition gains more against it, at any q."""
+    clustering = [[instance.names[i] for i in cluster] for cluster in solution.clusters]
+    if solution.proof is not None:
+        return {"clustering": clustering, "no_clique": {"size": solution.proof}}
+    game = Game(instance, k)
+    graph, unhappy = game.graph(solution.clusters, solution.at_most, strictly=True)
+    goals = {"size": (instance.weights, game.quota), "growth": (instance.slopes, 2)}
     proofs: dict[str, object] = {}
     for goal, (weights, need) in goals.items():
         if weights:
-            answer = find_clique(graph, list(weights), unhappy, need, budget)
+            answer = find_clique(graph, list(weights), unhappy, need, Budget())
             if isinstance(answer, Clique):
-                members = ",".join(instance.names[i] for i in answer.members)
-                raise Refuted("upper bound", f"the coalition {members} gains more")
+                raise Refuted("upper bound", "a coalition gains more than the solver found")
             proofs[goal] = answer.proof
-    return proofs
+    return {"clustering": clustering, "no_clique": proofs}

@@ -1,13 +1,15 @@
 """An instance with its distances replaced by their ranks, which is all that max loss sees."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations
 
+import numpy as np
 from gmpy2 import mpq
 
+from checker.bitsets import as_set, as_sets
 from checker.exact import INFINITY, Factor, Number, gain
 from checker.instance import Instance
 
@@ -23,12 +25,16 @@ class Solution:
     clusters: Clusters
     at_most: Factor = INFINITY  # no coalition gains more against `clusters`
     coalition: Coalition = ()  # one that gains `at_most`
+    proof: object = None  # the clique proof of `at_most`, if an audit made one
     at_least: Factor = field(default_factory=lambda: mpq(1))
     blockers: Sequence[Coalition] = ()  # against every clustering, one gains `at_least` or more
 
-    def offer(self, clusters: Clusters, audit: Factor, coalition: Coalition) -> None:
+    def offer(
+        self, clusters: Clusters, audit: Factor, coalition: Coalition, proof: object = None
+    ) -> None:
         if audit <= self.at_most:
-            vars(self).update(clusters=clusters, at_most=audit, coalition=coalition)
+            # In one step, so that Ctrl-C cannot part a bound from its clustering.
+            vars(self).update(clusters=clusters, at_most=audit, coalition=coalition, proof=proof)
 
 
 class Game:
@@ -68,6 +74,17 @@ class Game:
     def demands(self, coalition: Coalition, spoils: Spoils) -> list[tuple[int, int]]:
         """Each member, with the least old loss at which it would join."""
         return [(i, spoils(self.loss(i, coalition))) for i in coalition]
+
+    def graph(self, clusters: Clusters, alpha: Factor, strictly: bool) -> tuple[list[int], int]:
+        """The graph whose cliques gain α or more (or `strictly` more), and its vertices."""
+        losses, bisect = self.losses(clusters), bisect_left if strictly else bisect_right
+        cuts = [
+            1 if isinstance(alpha, float) else bisect(self.ladder, self.ladder[losses[i]] / alpha)
+            for i in self.sites
+        ]
+        edges = np.array(self.ranks) < np.minimum.outer(cuts, cuts)
+        np.fill_diagonal(edges, False)
+        return as_sets(edges), as_set(i for i in self.sites if losses[i])
 
     def size(self, coalition: Iterable[int]) -> tuple[int, int]:
         """The agents at the least q, and how many more there are at each next q."""

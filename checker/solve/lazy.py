@@ -1,14 +1,14 @@
 """Settle a larger instance with a SAT solver, which learns of each coalition when it blocks."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
 from pysat.solvers import Glucose4
 
+from checker.bitsets import as_set
 from checker.budget import Budget
 from checker.cliques import Clique, find_clique
+from checker.exact import Factor
 from checker.solve.dynamics import try_clustering
 from checker.solve.game import Clusters, Coalition, Game, Solution, Spoils
 from checker.verifier.clauses import Clause, Encoding
@@ -21,7 +21,7 @@ def settle_lazily(game: Game, best: Solution, known: Iterable[Coalition], budget
 
     Either it has a lower audit, or a new coalition blocks it. When none is left, that is the value.
     """
-    encoding, ranks = Encoding(game.ranks, game.k), np.array(game.ranks)
+    encoding = Encoding(game.ranks, game.k)
     coalitions = list(dict.fromkeys(known))
     with Glucose4(bootstrap_with=encoding.clustering_clauses()) as solver:
         while best.at_most > 1:
@@ -32,7 +32,7 @@ def settle_lazily(game: Game, best: Solution, known: Iterable[Coalition], budget
                     best.blockers, best.at_least = coalitions, best.at_most
                     return
                 clusters = _clusters(encoding, solver.get_model())
-                found = _blocking(game, ranks, clusters, best, budget)
+                found = _blocking(game, clusters, best.at_most, budget)
                 if not found:
                     break
                 coalitions += found
@@ -73,23 +73,13 @@ def _clusters(encoding: Encoding, model: list[int]) -> Clusters:
     return list(filter(None, clusters))
 
 
-def _blocking(
-    game: Game, ranks: Any, clusters: Clusters, best: Solution, budget: Budget
-) -> list[Coalition]:
-    """Disjoint coalitions that gain the best audit or more; none if there is no such coalition."""
-    alpha, losses, ladder = best.at_most, game.losses(clusters), game.ladder
-    tolerated = [
-        1 if isinstance(alpha, float) else bisect_right(ladder, ladder[losses[i]] / alpha)
-        for i in game.sites
-    ]
-    edges = ranks < np.minimum.outer(tolerated, tolerated)
-    np.fill_diagonal(edges, False)
-    graph = [int.from_bytes(row, "little") for row in np.packbits(edges, axis=1, bitorder="little")]
-    unhappy, weights = sum(1 << i for i in game.sites if losses[i]), list(game.instance.weights)
-    found = []
+def _blocking(game: Game, clusters: Clusters, alpha: Factor, budget: Budget) -> list[Coalition]:
+    """Disjoint coalitions that gain α or more; none only if there is no such coalition."""
+    graph, unhappy = game.graph(clusters, alpha, strictly=False)
+    weights, found = list(game.instance.weights), []
     while isinstance(answer := find_clique(graph, weights, unhappy, game.quota, budget), Clique):
         found.append(_tightened(game, answer.members))
-        unhappy &= ~sum(1 << i for i in found[-1])
+        unhappy &= ~as_set(found[-1])
     return found
 
 
@@ -104,7 +94,7 @@ def _tightened(game: Game, clique: Coalition) -> Coalition:
     return tuple(members)
 
 
-def needed_blockers(game: Game, solution: Solution, budget: Budget) -> list[Coalition]:
+def needed_blockers(game: Game, solution: Solution) -> list[Coalition]:
     """The coalitions that the solver's refutation uses."""
     encoding, spoils = Encoding(game.ranks, game.k), game.spoils(solution.at_least)
     usable = [c for c in solution.blockers if can_block(game, c, spoils)]
@@ -115,14 +105,14 @@ def needed_blockers(game: Game, solution: Solution, budget: Budget) -> list[Coal
         ):
             solver.add_clause([-switch, *clause])
         needed = list(switched)
-        while not _is_satisfiable(solver, budget, needed) and len(solver.get_core()) < len(needed):
+        while not _is_satisfiable(solver, Budget(), needed) and len(solver.get_core()) < len(
+            needed
+        ):
             needed = sorted(solver.get_core())
     return [switched[switch] for switch in needed]
 
 
-def refutation(
-    game: Game, coalitions: list[Coalition], spoils: Spoils, budget: Budget
-) -> list[Clause]:
+def refutation(game: Game, coalitions: list[Coalition], spoils: Spoils) -> list[Clause]:
     """The clauses that the solver learns on its way to the empty one."""
     encoding = Encoding(game.ranks, game.k)
     clauses = [
@@ -130,6 +120,6 @@ def refutation(
         *_content_clauses(game, encoding, coalitions, spoils),
     ]
     with Glucose4(bootstrap_with=clauses, with_proof=True) as solver:
-        _is_satisfiable(solver, budget)
+        _is_satisfiable(solver, Budget())
         lines = [line.split()[:-1] for line in solver.get_proof() if not line.startswith("d")]
     return [*(list(map(int, line)) for line in lines if line), []]

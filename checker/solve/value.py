@@ -11,7 +11,7 @@ from checker.errors import InputError
 from checker.exact import Alpha, Factor, Number
 from checker.instance import Instance
 from checker.solve import enumeration
-from checker.solve.evidence import lower_evidence, no_clique
+from checker.solve.evidence import lower_evidence, upper_evidence
 from checker.solve.game import Coalition, Game, Solution
 from checker.verifier.clauses import is_encodable
 
@@ -43,7 +43,7 @@ class CoreValue:
 
     @property
     def status(self) -> str:
-        """ "exact"; "decided" if only the core asked about is settled; or else "bounded"."""
+        """One of "exact"; "decided" if only the core asked about is settled; and "bounded"."""
         decided = self.alpha.status == "bounded" and self.asked and self.empty is not None
         return "decided" if decided else self.alpha.status
 
@@ -91,17 +91,14 @@ class CoreValue:
         replay: object = None,
     ) -> Certificate:
         """The certificate, with a theorem's further claims and its names for coalitions."""
-        merged, solution, budget = self.instance.merge(self.twins), self.solution, Budget()
+        merged, solution = self.instance.merge(self.twins), self.solution
         lower = upper = None
         if solution.at_least > 1:
             place = {site: m for m, group in enumerate(self.twins) for site in group}
             own = {name: tuple(sorted({place[i] for i in c})) for name, c in (named or {}).items()}
-            lower = lower_evidence(Game(merged, self.k), solution, own, writer, budget)
+            lower = lower_evidence(Game(merged, self.k), solution, own, writer)
         if not isinstance(solution.at_most, float):
-            upper = {
-                "clustering": [[merged.names[i] for i in cluster] for cluster in solution.clusters],
-                "no_clique": no_clique(merged, self.k, solution.clusters, solution.at_most, budget),
-            }
+            upper = upper_evidence(merged, self.k, solution)
         claim = {"notion": "value", **writer.bounds(solution.at_least, solution.at_most)}
         claim |= {"pseudometric": pseudometric, "every_k": every_k}
         return writer.certificate(claim, self.twins, words, lower=lower, upper=upper, replay=replay)

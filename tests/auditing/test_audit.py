@@ -16,8 +16,9 @@ import checker
 from checker.auditing import audit_clustering, bounds, guesses, prover
 from checker.budget import Budget, OutOfTime
 from checker.exact import Scope
-from checker.instance import Instance, Points, Table
+from checker.instance import Instance, Table
 from checker.verifier import verify_text
+from tests.support import points_of
 
 NOTIONS = ("core", "fjr")
 
@@ -120,7 +121,7 @@ def points_with(draw, standardize=False):
             variance = sum((x - mean) ** 2 for x in xs) / count if standardize else 1
             for i, j in np.ndindex(count, count):
                 table[i][j] += (xs[i] - xs[j]) ** 2 / (variance or 1)
-        return Points.of(columns, standardize), table
+        return points_of(columns, standardize), table
 
     return make
 

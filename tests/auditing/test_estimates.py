@@ -7,7 +7,8 @@ import pytest
 from gmpy2 import mpq
 
 from checker.budget import Budget
-from checker.instance import Points, distances, points
+from checker.instance import distances, points
+from tests.support import points_of
 
 COORDINATES = {
     "counts": lambda rng: rng.randint(0, 5),
@@ -27,7 +28,7 @@ def clouds(request, monkeypatch):
     monkeypatch.setattr(points, "LARGEST_KEPT_TABLE", 15)
     draw = COORDINATES[request.param]
     return [
-        Points.of([[mpq(draw(rng)) for _ in range(count)] for _ in range(dimension)], standardize)
+        points_of([[mpq(draw(rng)) for _ in range(count)] for _ in range(dimension)], standardize)
         for count, dimension in [(14, 1), (25, 1), (25, 2), (14, 12)]
         for standardize in (False, True)
     ]

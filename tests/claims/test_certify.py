@@ -161,7 +161,7 @@ def test_claims_with_no_written_proof(claimed, code, message, corecheck, tmp_pat
         (CLAIM, '"with(G1, w)"', '"with(G9, w)"', "step[5].assume: 'G9' is not a site"),
         (CLAIM, '"with(G1, w)"', '"with(G1, w"', "step[5].assume: cannot read"),
         (CLAIM, '"with(G1, w)"', '"loss(a) + loss(b) > 1"', "step[5].assume: each side"),
-        (CLAIM, '"with(G1, w)"', '"alpha * alpha > 1"', "step 'Case 1: G1 with w': α is squared"),
+        (CLAIM, '"with(G1, w)"', '"alpha > 1"', "step 'Case 1: G1 with w': 'alpha' can only"),
         (CLAIM, 'under = "Case 1"', 'under = "Case 0"', "step[5].under: no earlier step"),
         (CLAIM, 'blocked_by = "S2"', 'blocked_by = "G1"', "step[5].blocked_by: only a name in"),
         (CLAIM, 'anchor = "w"', "", 'crowded(w) needs anchor = "w"'),
