@@ -9,13 +9,14 @@ from fractions import Fraction
 
 from flint import fmpq, fmpq_poly
 
+from checker.reference import ratio
 from tests.verifier import forge
 from tests.verifier.build import number
 from tests.verifier.judge import Replay
-from tests.verifier.model import Model, polynomial
+from tests.verifier.model import Model, polynomial, truth
 
-FACTORS = [fmpq(1, 2), fmpq(2), fmpq(9, 10), fmpq(11, 10)]
-FACTORS += [1 + sign * fmpq(1, 10**30) for sign in (1, -1)]
+HAIR = fmpq(1, 10**30)
+FACTORS = [fmpq(1, 2), fmpq(2), fmpq(9, 10), fmpq(11, 10), 1 + HAIR, 1 - HAIR]
 
 
 def places(node):
@@ -107,11 +108,20 @@ def bound(certificate, rng):
     end = rng.choice(["at_least", "at_most"])
     lengths = [x for row in model.exact for x in row if x] or [fmpq_poly(1)]
     new, old = sorted(rng.choices(lengths, k=2), key=model.value)
-    _, inverse, _ = new.xgcd(model.modulus)
-    options = ["inf", number(1), *[model.number(old * inverse % model.modulus)] * 3]
+    options = ["inf", number(1), *[model.ratio(old, new)] * 3]
     if claim[end] != "inf":
         options += [model.number(polynomial(claim[end][0]) * factor) for factor in FACTORS]
     claim[end] = rng.choice(options)
+
+
+def overclaim(certificate, rng):
+    """Tighten a bound by a hair."""
+    claim, model = certificate["claim"], Model(certificate["instance"])
+    ends = [end for end in ("at_least", "at_most") if claim[end] != "inf"]
+    end = rng.choice([end for end in ends if model.bound(claim[end]) > 1])
+    claim[end] = model.number(
+        polynomial(claim[end][0]) * (1 + HAIR if end == "at_least" else 1 - HAIR)
+    )
 
 
 def flag(certificate, rng):
@@ -128,7 +138,7 @@ def clustering(certificate, rng):
     clusters = certificate["claim"].get("clustering") or certificate["upper"]["clustering"]
     source = rng.choice(clusters)
     clusters.append([])
-    rng.choice(clusters).append(source.pop(rng.randrange(len(source))))
+    rng.choice([*clusters, clusters[-1]]).append(source.pop(rng.randrange(len(source))))
     clusters[:] = filter(None, clusters)
 
 
@@ -140,8 +150,8 @@ def coalition(certificate, rng):
     members = lower.get("coalition") or rng.choice(list(lower["coalitions"].values()))
     if rng.random() < 0.7:
         members.pop(rng.randrange(len(members)))
-    if rng.random() < 0.5:
-        members.append(rng.choice(members + certificate["instance"]["sites"]))
+    if rng.random() < 0.6:
+        members.append(rng.choice(rng.choice([members, certificate["instance"]["sites"]])))
 
 
 def twins(certificate, rng):
@@ -238,8 +248,8 @@ def extreme(certificate, rng):
     node[key] = rng.choice([2**63, -(2**64), 10**30, 10**4300 - 1])
 
 
-OF_MEANING = [distance, weights, bound, coalition] * 3 + [formula] * 4
-OF_MEANING += [quota, into_family, field, flag, notion, clustering, twins]
+OF_MEANING = [distance, weights, bound, coalition, clustering] * 3 + [formula] * 4
+OF_MEANING += [quota, into_family, field, flag, notion] + [twins, overclaim] * 2
 OF_FORM = [shortcut] * 3 + [delete, repeat, swap, graft, nudge, junk, extreme]
 
 
@@ -296,8 +306,39 @@ def forge_a_proof(certificate):
     )
 
 
+def claim_the_coalition(certificate):
+    """Claim as a lower bound what the coalition gains, whether or not it is one."""
+    model, claim = Model(certificate["instance"]), certificate["claim"]
+    old = forge.losses(model, map(model.indices, claim["clustering"]))
+    members = model.indices(certificate["lower"]["coalition"])
+    alpha = min(ratio(old[i], forge.loss(model, i, members)) for i in members)
+    claim |= {"at_least": model.exactly(alpha), "at_most": "inf"}
+    keep_the_proof(certificate)
+
+
+def claim_the_clustering(certificate):
+    """Claim as an upper bound the audit once the twins are merged, whether or not they may be."""
+    claim = certificate["claim"]
+    model = forge.merged(Model(certificate["instance"]), certificate.get("twins", []))
+    clusters = claim.get("clustering") or certificate["upper"]["clustering"]
+    audit = {
+        "notion": "fjr" if claim["notion"] == "fjr" else "core",
+        "clustering": [[name for name in own if name in model.names] for own in clusters],
+    }
+    claim |= {"at_least": number(1), "at_most": model.exactly(truth(model, audit, model.q))}
+    certificate.pop("replay", None)
+    forge_a_proof(certificate)
+
+
+def claim_the_most(certificate):
+    if "coalition" in certificate.get("lower", {}) and not certificate.get("twins"):
+        claim_the_coalition(certificate)
+    else:
+        claim_the_clustering(certificate)
+
+
 def leave_as_it_is(certificate):
     pass
 
 
-REPAIRS = [keep_the_proof] * 4 + [forge_a_proof] * 5 + [leave_as_it_is]
+REPAIRS = [keep_the_proof] * 3 + [forge_a_proof] * 4 + [claim_the_most] * 2 + [leave_as_it_is]

@@ -6,7 +6,7 @@ so in a number field two ratios count as equal when they agree to 2^-128. All el
 
 import re
 from functools import cache
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from math import inf
 
 import numpy as np
@@ -84,6 +84,19 @@ class Model:
         terms = [f"{c}*t^{n}" if n else str(c) for n, c in enumerate(exact.coeffs()) if c]
         below = (exact(self.t) * 1000).floor()
         return [" + ".join(terms) or "0", f"{below - 1}/1000", f"{below + 2}/1000"]
+
+    def ratio(self, old, new):
+        """Of two exact distances, as a certificate writes it."""
+        return self.number(old * new.xgcd(self.modulus)[1] % self.modulus) if new else "inf"
+
+    def exactly(self, alpha):
+        """The ratio of two distances that has this value, or else 1."""
+        pairs = product(self.sites, repeat=2)
+        lengths = {self.d[i][j]: self.exact[i][j] for i, j in pairs}
+        for old, new in product(lengths, repeat=2):
+            if alpha > 1 and reference.ratio(old, new) == alpha:
+                return self.ratio(lengths[old], lengths[new])
+        return ["1", "1", "1"]
 
     def indices(self, names):
         return [self.names.index(name) for name in names]

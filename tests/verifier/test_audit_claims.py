@@ -83,7 +83,13 @@ def test_a_core_gain_is_not_an_fjr_gain():
     instance = table(2, "a b c d e f", distances, far=4)
     assert is_accepted(audit(instance, "a d | b e | c f", 2))
     forgery = changed(audit(instance, "a d | b e | c f", 2), {"claim.notion": "fjr"})
-    rejects(forgery, "FJR gain is below the bound")
+    for members in ("a b c", "b a c"):
+        rejects(changed(forgery, {"lower.coalition": members.split()}), "FJR gain is below")
+
+
+def test_the_least_positive_loss_counts_for_fjr():
+    forgery = audit(line(2, [0, 1, 5], weights=[2, 1, 1]), "a b | c", at_most=9, notion="fjr")
+    rejects(changed(forgery, {"upper.levels": [CLOSED]}), "the bound 3 is not below 2")
 
 
 def test_the_levels_have_a_limit(monkeypatch):
@@ -138,13 +144,14 @@ def test_exactly_the_true_bounds_are_accepted(kind, notion, seed):
         groups = ([[a for a in own if same(model, a, b)] for b in own] for own in sets(clustering))
         twins = sorted(map(list, {tuple(group) for own in groups for group in own}))
 
-        def accepted(low, high, instance=instance, clustering=clustering, twins=twins):
-            low, high = ("inf" if x == inf else x for x in (low, high))
-            return is_accepted(audit(instance, clustering, low, high, notion, twins))
-
-        assert accepted(alpha, alpha)
-        assert not accepted(1, 10**40 if alpha == inf else alpha - step)
-        assert alpha == inf or not accepted(alpha + step, inf)
+        exact = "inf" if alpha == inf else alpha
+        honest = audit(instance, clustering, exact, exact, notion, twins)
+        assert is_accepted(honest)
+        if alpha == inf:
+            assert not is_accepted(audit(instance, clustering, 1, 10**40, notion, twins))
+        else:
+            assert not is_accepted(changed(honest, {"claim.at_most": number(alpha - step)}))
+            assert not is_accepted(audit(instance, clustering, alpha + step, "inf", notion, twins))
 
 
 def same(model, a, b):

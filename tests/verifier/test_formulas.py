@@ -23,6 +23,9 @@ INSTANCES = {
     ),
     "a late start": table(2, "G w H a", DISTANCES, q_from=4, weights=["q - 1", "1", "q - 3", "3"]),
     "one q": table(2, "G H a w", DISTANCES, weights=[3, 2, 1, 1]),
+    "a near anchor": table(
+        3, "a G w H", DISTANCES | {"G w": 1, "H w": 1, "a w": 1}, weights=[1, 4, 1, 3]
+    ),
 }
 REPLAY = {
     "anchor": "w",
@@ -68,7 +71,7 @@ def check_against_agents(name, formulas):
     own = logic(INSTANCES[name])
     for formula in formulas:
         mask = own.holds(formula)
-        assert 0 <= mask <= own.everything
+        assert 0 <= mask < 1 << len(own.patterns)
         found = {(p.clusters, p.crowded): {mask >> i & 1 == 1} for i, p in enumerate(own.patterns)}
         assert found == truths(name, json.dumps(formula)), formula
 
@@ -277,7 +280,6 @@ WORK = {
     "a product": (["<", ["times", ["d", "G", "S"], ["d", "a", "T"]], ["loss", NOBODY]], 6 + 2 * 2),
     "blocks": (["blocks", "S"], 1 + 2 * 2),
     "a move": (["moved", "G", TRUE], 3 + 4 * 2 * 2),
-    "full": (["full"], 1 + 1),  # a tenth of the patterns
 }
 
 
@@ -288,3 +290,11 @@ def test_formulas_have_a_limit_on_their_work(formula, work, monkeypatch):
     monkeypatch.setattr(module, "MAX_WORK", work - 1)
     with rejection(f"more than {work - 1} steps"):
         logic(definitions=[]).holds(formula)
+
+
+def test_full_takes_a_step_for_each_ten_patterns(monkeypatch):
+    own = logic(INSTANCES["three clusters"], definitions=[])
+    monkeypatch.setattr(module, "MAX_WORK", 1 + len(own.patterns) // 10)
+    own.holds(["full"])
+    with rejection("steps"):
+        own.holds(TRUE)

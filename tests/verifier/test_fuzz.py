@@ -63,17 +63,16 @@ def exact_audit(instance, clustering, notion="core"):
     """With the ratio of two distances that is the audit as both bounds."""
     model = Model(instance)
     alpha = truth(model, {"notion": notion, "clustering": build.sets(clustering)}, model.q)
-    if alpha == inf:
-        return build.audit(instance, clustering, "inf", notion=notion)
-    lengths = [x for row in model.exact for x in row if x]
-    ratios = (a * b.xgcd(model.modulus)[1] % model.modulus for a, b in product(lengths, repeat=2))
-    exact = model.number(min(ratios, key=lambda ratio: abs(model.value(ratio) - alpha)))[0]
+    exact = "inf" if alpha == inf else model.exactly(alpha)[0]
     return build.audit(instance, clustering, exact, exact, notion)
 
 
 def forged(rng):
-    """Weights, families and number fields, on few sites."""
-    seeds = {"family": [], "field": []}
+    """Weights, families, number fields and flat triangles, on few sites."""
+    seeds = {"family": [], "field": [], "metric": []}
+    for _ in range(8):
+        flat = build.line(2, rng.choices(range(9), k=4))
+        seeds["metric"].append(value(flat, pseudometric=True))
     for _ in range(40):
         weights = rng.sample(["q - 2", "q - 1", "1", "1", rng.choice("01") + "*q + 1"], 5)
         slopes = 2 + ("1*q + 1" in weights)
@@ -98,7 +97,7 @@ def bundled(name):
 
 # How often each kind of seed is drawn. The large ones take longest.
 SHARES = {"core": 20, "fjr": 20, "value": 12, "family": 14, "field": 12, "empty core": 5}
-SHARES |= {"cases": 7, "clauses": 7, "bundled": 1, "replay": 2}
+SHARES |= {"metric": 4, "cases": 7, "clauses": 7, "bundled": 1, "replay": 2}
 
 
 @cache

@@ -89,6 +89,7 @@ GEOMETRIES = {
         2, "a b c d", {"a b": "t", "a c": "1.4142", "c d": "2*t", "b d": 1}, 2, field=ROOT_TWO
     ),
     "points": POINTS,
+    "one point": points(1, [[1, 2]]),
     "points on a line": points(2, [[1], [-1], [0]]),
     "points in a field": points(2, [["t", 0], [1, 1], [0, "-t"], [0, 0]], field=ROOT_TWO),
     "an integer table": INTEGER_TABLE,

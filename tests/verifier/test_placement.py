@@ -38,5 +38,10 @@ def test_nothing_else_may(outer, inner, formula):
         check_conclusion(outer(inner(formula)))
 
 
+def test_a_definition_called_alpha_gets_no_exception():
+    with rejection("can only stand in a conclusion"):
+        check_conclusion(["not", ["alpha", "G"]])
+
+
 def test_a_site_may_be_called_alpha_or_full():
     assert check_conclusion(["not", ["with", "alpha", "full"]]) is None

@@ -50,7 +50,9 @@ def test_an_upper_bound_is_checked_to_the_last_digit(claim, instance, clustering
 def test_a_site_with_q_agents_blocks_alone_unless_its_loss_is_0(claim):
     heavy = line(2, [0, 1, 2], weights=[2, 1, 1])
     assert is_accepted(claim(heavy, "a | b c", 1))
-    rejects(claim(heavy, "a b | c", 1000), "is not below")
+    forgery = claim(heavy, "a b | c", 1000)
+    rejects(forgery, "is not below")
+    rejects(changed(forgery, {"upper.no_clique.size": [{"colours": ""}]}), "bound 3 is not below")
 
 
 def test_a_clique_that_reaches_the_quota_only_for_large_q_blocks(claim):

@@ -4,7 +4,7 @@ import pytest
 
 from checker.verifier.arithmetic import RATIONALS, read_field
 from checker.verifier.kernel import Claim
-from checker.verifier.wording import description, quoted, shown, statement
+from checker.verifier.wording import decimals, description, exact, quoted, shown, statement
 from tests.verifier.build import (
     CYCLE_FAMILY,
     CYCLE_HINTS,
@@ -161,10 +161,24 @@ NUMBERS = [
 
 
 @pytest.mark.parametrize(
-    ("field", "exact", "squared", "expected"), NUMBERS, ids=range(len(NUMBERS))
+    ("field", "written", "squared", "expected"), NUMBERS, ids=range(len(NUMBERS))
 )
-def test_a_number_is_shown_exactly_and_rounded_outward(field, exact, squared, expected):
-    assert shown(read_field(field).exact(exact, "it"), squared) == expected
+def test_a_number_is_shown_exactly_and_rounded_outward(field, written, squared, expected):
+    assert shown(read_field(field).exact(written, "it"), squared) == expected
+
+
+def test_a_number_is_not_a_square_unless_that_is_said():
+    four = read_field(RATIONALS).constant(4)
+    assert (exact(four), decimals(four)) == ("4", ("4.000000", "4.000000"))
+
+
+def test_a_root_of_1_is_spelt_in_finite_time():
+    assert exact(read_field(radical("t^2 - 1", "1/2", "2")).exact("t", "it")) == "sqrt(1)"
+
+
+def test_an_infinite_value_would_leave_every_core_empty():
+    words = statement(space_of(FOUR), Claim("value", None, None))
+    assert words.endswith("exactly infinity. Its α-core is empty for every α with 1 ≤ α.")
 
 
 NAMES = {"G1": "G1", "Zoë_1.5+-": "Zoë_1.5+-", "a, b) = 0": '"a, b) = 0"', 'é" x': '"é\\" x"'}

@@ -1,0 +1,38 @@
+"""A sketch of rounded points gives the answers of the exact points, even for near ties."""
+
+import random
+
+import pytest
+
+from checker.verifier.sketch import sketched
+from tests.verifier.build import integer_points, space_of
+
+
+def near_ties(seed, dimension):
+    """Clumps that are a few units of the rounding wide, far from the origin."""
+    rng = random.Random(seed)
+    centres = [[10**15 + rng.randrange(2**40) for _ in range(dimension)] for _ in range(3)]
+    width = 2**12 * dimension
+    rows = [[x + rng.randrange(width) for x in centre] for centre in centres for _ in range(8)]
+    return integer_points(2, rows, [rng.choice(["1", "1/3", "5"]) for _ in range(dimension)])
+
+
+@pytest.mark.parametrize("dimension", [1, 2, 3, 8])
+@pytest.mark.parametrize("seed", range(3))
+def test_balls_and_losses_are_exact(seed, dimension):
+    space = space_of(near_ties(seed, dimension))
+    sketch, sites = sketched(space), range(len(space.names))
+    for site in sites:
+        row = space.geometry.row(site)
+        cuts = sorted({key + step for key in row for step in (0, 1)})
+        expected = [sum(1 << j for j in sites if row[j] < cut) for cut in cuts]
+        assert sketch.balls(site, cuts) == expected
+        assert sketch.balls(site, cuts[::7]) == expected[::7]
+        for start in sites[::2]:
+            among = sites[start : start + 3]
+            assert sketch.loss(site, among) == max(row[j] for j in among)
+
+
+def test_points_may_all_coincide():
+    sketch = sketched(space_of(integer_points(1, [[7, 7]] * 3)))
+    assert (sketch.loss(0, [1, 2]), sketch.balls(0, [0, 1])) == (0, [0, 0b111])
