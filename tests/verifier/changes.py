@@ -235,7 +235,7 @@ def nudge(certificate, rng):
 
 
 JUNK = [None, True, False, 0, -1, 1.0, "", "inf", "t", "1/0", "\ud800", [], {}, [[]], [{}], ["or"]]
-JUNK += [10**30, 10**4300 - 1, "9" * 5000, ["9" * 400] * 3, {"size": []}]
+JUNK += [10**30, 9 * 10**4299, "9" * 5000, ["9" * 400] * 3, {"size": []}]
 
 
 def junk(certificate, rng):
@@ -245,7 +245,7 @@ def junk(certificate, rng):
 
 def extreme(certificate, rng):
     node, key = place(certificate, rng, lambda node, key: type(node[key]) is int)
-    node[key] = rng.choice([2**63, -(2**64), 10**30, 10**4300 - 1])
+    node[key] = rng.choice([2**63, -(2**64), 10**30, 9 * 10**4299])
 
 
 OF_MEANING = [distance, weights, bound, coalition, clustering] * 3 + [formula] * 4

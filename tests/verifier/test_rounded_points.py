@@ -12,7 +12,7 @@ def near_ties(seed, dimension):
     """Clumps that are a few units of the rounding wide, far from the origin."""
     rng = random.Random(seed)
     centres = [[10**15 + rng.randrange(2**40) for _ in range(dimension)] for _ in range(3)]
-    width = 2**12 * dimension
+    width = 2 ** (10 + seed) * dimension
     rows = [[x + rng.randrange(width) for x in centre] for centre in centres for _ in range(8)]
     return integer_points(2, rows, [rng.choice(["1", "1/3", "5"]) for _ in range(dimension)])
 
@@ -28,9 +28,15 @@ def test_balls_and_losses_are_exact(seed, dimension):
         expected = [sum(1 << j for j in sites if row[j] < cut) for cut in cuts]
         assert sketch.balls(site, cuts) == expected
         assert sketch.balls(site, cuts[::7]) == expected[::7]
-        for start in sites[::2]:
+        assert sketch.balls(site, cuts[-3:]) == expected[-3:]
+        for start in sites:
             among = sites[start : start + 3]
             assert sketch.loss(site, among) == max(row[j] for j in among)
+
+
+def test_points_may_lie_on_both_sides_of_the_origin():
+    sketch = sketched(space_of(integer_points(1, [[-5], [0], [5]])))
+    assert (sketch.loss(0, [1, 2]), sketch.balls(0, [25, 26])) == (100, [0b001, 0b011])
 
 
 def test_points_may_all_coincide():
