@@ -38,7 +38,7 @@ def cores(k: int, agents: int) -> list[tuple[int, int]]:
 
 
 def draw(k: int, agents: int, random: Random) -> Shape:
-    """A shape for a size that has `cores`: mostly an odd cycle, with a few of its sites split."""
+    """A shape for a size that has `cores`: a cycle of coalitions, with a few of its sites split."""
     sizes, quota = cores(k, agents), -(-agents // k)
     while True:
         clusters, size = random.choices(sizes, [4.0**-clusters for clusters, _ in sizes])[0]
@@ -48,16 +48,13 @@ def draw(k: int, agents: int, random: Random) -> Shape:
 
 
 def _draw(k: int, agents: int, quota: int, random: Random) -> Shape:
-    if 2 * (agents - 1) >= (2 * k - 1) * quota and random.random() < 0.9:
+    if 2 * (agents - 1) >= (2 * k - 1) * quota and random.random() < 0.8:
         shape = odd_cycle(k, agents, quota, random)
-        sites = len(shape.weights) + random.choice([0, 0, 0, 1, 1, 2])
     else:
-        groups = min(k + 1, agents - 1)
-        shape = Shape(k, quota, tuple((agents - 1 + i) // groups for i in range(groups)))
-        sites = 2 * k + random.randint(0, 2)
-    while max(shape.weights) >= quota or len(shape.weights) < min(sites, most_sites(k), agents - 1):
-        (site,) = random.choices(range(len(shape.weights)), [w - 1 for w in shape.weights])
-        shape = split(shape, site, random)
+        shape = short_cycle(k, agents, quota, random)
+    for _ in range(random.choice([0, 0, 0, 1, 1, 2])):
+        if crowded := [site for site, weight in enumerate(shape.weights) if weight > 1]:
+            shape = split(shape, random.choice(crowded), random)
     return shape
 
 
@@ -67,11 +64,7 @@ def most_sites(k: int) -> int:
 
 
 def odd_cycle(k: int, agents: int, quota: int, random: Random) -> Shape:
-    """A cycle of 2k − 1 coalitions of exactly the quota.
-
-    Neighbours share a site, and a coalition may have a site of its own. Only k − 1 of them can be
-    clusters at once.
-    """
+    """A cycle of 2k − 1 coalitions, of which only k − 1 can be clusters at once."""
     length = 2 * k - 1
     own = _own_weights(2 * (agents - 1) - length * quota, length, random)
     # This solves shared[i] + own[i] + shared[i + 1] = quota all round the cycle.
@@ -79,12 +72,31 @@ def odd_cycle(k: int, agents: int, quota: int, random: Random) -> Shape:
         (quota - sum((-1) ** step * own[(i + step) % length] for step in range(length))) // 2
         for i in range(length)
     ]
+    return _cycle(k, quota, shared)
+
+
+def short_cycle(k: int, agents: int, quota: int, random: Random) -> Shape:
+    """A cycle of three coalitions, if there is room, and the other agents in a few sites."""
+    first = random.randint(1, quota - 1)
+    second = random.randint(1, quota - first)
+    shape = _cycle(k, quota, [first, second, random.randint(1, quota - max(first, second))])
+    if sum(shape.weights) >= agents:
+        shape = Shape(k, quota, (1, 1, 1))
+    weights = list(shape.weights)
+    while (spare := agents - 1 - sum(weights)) > 0:
+        weights.append(min(spare, random.randint(1, quota - 1)))
+    return replace(shape, weights=tuple(weights))
+
+
+def _cycle(k: int, quota: int, shared: list[int]) -> Shape:
+    """Neighbours share a site, and a site of its own brings a coalition up to the quota."""
     weights, cycle = list(shared), []
-    for i in range(length):
-        coalition = 1 << i | 1 << (i + 1) % length
-        if own[i]:
+    for i in range(len(shared)):
+        j = (i + 1) % len(shared)
+        coalition = 1 << i | 1 << j
+        if own := quota - shared[i] - shared[j]:
             coalition |= 1 << len(weights)
-            weights.append(own[i])
+            weights.append(own)
         cycle.append(coalition)
     return Shape(k, quota, tuple(weights), tuple(cycle))
 

@@ -53,12 +53,20 @@ def realise(sketch: Layout) -> Layout:
         else:
             points = best_points(proof, sketch.points)
             distances = point_distances(points)
+        if not _is_sound(distances):
+            break
         value = game.value(distances, floor=best.value)
         sketch = Layout(sketch.shape, distances, points, value)
         if not sketch.beats(best):
             break
         best = sketch
     return best
+
+
+def _is_sound(distances: Floats) -> bool:
+    """The optimiser may fling a point away, or drop two on one spot."""
+    lengths = distances[np.triu_indices(len(distances), 1)]
+    return bool(lengths.min() > lengths.max() * 1e-9)
 
 
 def wander(start: Layout, random: Generator) -> Iterator[Layout]:

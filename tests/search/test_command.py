@@ -1,0 +1,207 @@
+"""`corecheck search`. Most tests run its jobs on threads, which start sooner than processes."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+
+import checker
+from checker.search import api
+from checker.search.workers import Workers
+from tests.support import ROOT
+
+TWELVE = ("search", "-k", 3, "--agents", 12)
+
+
+@contextmanager
+def threads(count):
+    with ThreadPoolExecutor(count or 1) as pool:
+        yield Workers(pool, count or 1)
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(api, "local_workers", threads)
+
+
+def files(folder, stem):
+    return [(folder / f"{stem}{suffix}").read_bytes() for suffix in (".toml", ".json")]
+
+
+def launch(*words):
+    command = [sys.executable, "-m", "checker", *map(str, words)]
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True
+    )
+
+
+def jobs_done(journal):
+    return sum(json.loads(journal.read_text())["done"].values()) if journal.exists() else 0
+
+
+@pytest.mark.parametrize("space", [(), ("--dimension", 2)])
+def test_nine_agents_reach_the_published_metric_bound(corecheck, tmp_path, space):
+    found = corecheck(
+        "search", "-k", 3, "--agents", 9, *space, "--shapes", 4, "-o", "a.toml", "--json"
+    )
+    assert found.code == 0
+    assert found.json["alpha"] == {
+        "exact": "2^(1/5)",
+        "lower": "1.148698354997035",
+        "upper": "1.148698354997036",
+    }
+    assert checker.verify(tmp_path / found.json["certificate"]).alpha.lower == "1.148698354997035"
+    assert checker.core_value(tmp_path / found.json["instance"]).alpha.exact == "2^(1/5)"
+    assert checker.load(tmp_path / "a.toml").agents == 9
+
+
+def test_workers_and_pauses_do_not_change_the_result(corecheck, tmp_path):
+    corecheck(*TWELVE, "--shapes", 12, "--workers", 1, "-o", "one.toml")
+    corecheck(*TWELVE, "--shapes", 12, "--workers", 5, "-o", "five.toml")
+    corecheck(*TWELVE, "--shapes", 1, "-o", "paused.toml")
+    assert files(tmp_path, "paused") != files(tmp_path, "one")
+    assert "Resuming after 1 " in corecheck(*TWELVE, "--shapes", 12, "-o", "paused.toml").err
+    assert files(tmp_path, "one") == files(tmp_path, "five") == files(tmp_path, "paused")
+    assert float(checker.core_value(tmp_path / "one.toml")) > 1.3195
+
+
+def test_a_killed_search_leaves_no_worker_and_resumes(corecheck, tmp_path):
+    with launch(*TWELVE, "--shapes", 10**6, "--workers", 2, "-o", "killed.toml") as process:
+        while jobs_done(tmp_path / "killed.search.json") < 2 and process.poll() is None:
+            time.sleep(0.01)
+        process.kill()
+        process.communicate(timeout=120)  # the pipes close only when every worker has gone too
+    shapes = jobs_done(tmp_path / "killed.search.json") + 3
+    assert "Resuming" in corecheck(*TWELVE, "--shapes", shapes, "-o", "killed.toml").err
+    corecheck(*TWELVE, "--shapes", shapes, "-o", "whole.toml")
+    assert files(tmp_path, "killed") == files(tmp_path, "whole")
+
+
+def test_ctrl_c_ends_with_the_best_so_far(tmp_path):
+    with launch(*TWELVE, "--shapes", 10**6, "--workers", 1, "-o", "a.toml", "--json") as process:
+        while not (tmp_path / "a.json").exists() and process.poll() is None:
+            time.sleep(0.01)
+        os.killpg(process.pid, signal.SIGINT)
+        out, err = process.communicate(timeout=120)
+    assert (process.returncode, "Traceback" in err) == (0, False)
+    assert json.loads(out)["alpha"]["lower"] == checker.verify(tmp_path / "a.json").alpha.lower
+
+
+def test_a_dask_cluster_gives_the_same_result(corecheck, tmp_path):
+    from distributed import LocalCluster
+
+    corecheck(*TWELVE, "--shapes", 6, "-o", "here.toml")
+    with LocalCluster(
+        host="127.0.0.1",
+        n_workers=0,
+        threads_per_worker=2,
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as cluster:
+        words = (*TWELVE, "--shapes", 6, "--scheduler", cluster.scheduler_address)
+        assert "has no workers" in corecheck(*words, "-o", "there.toml").err
+        cluster.scale(1)
+        cluster.wait_for_workers(1)
+        assert corecheck(*words, "-o", "there.toml").code == 0
+    assert files(tmp_path, "there") == files(tmp_path, "here")
+
+
+def test_finding_nothing_is_said_and_is_no_proof(corecheck, tmp_path):
+    words = ("search", "-k", 2, "--agents", 6, "--shapes", 3, "-o", "a.toml")
+    outcome = corecheck(*words)
+    assert outcome.code == 0
+    assert "Found nothing above 1" in outcome.out
+    assert "does not prove" in outcome.out
+    document = corecheck(*words, "--json").json
+    assert (document["status"], document["instance"]) == ("nothing_found", None)
+    assert [path.name for path in tmp_path.iterdir()] == ["a.search.json"]
+
+
+def test_the_time_limit_is_a_normal_end(corecheck):
+    outcome = corecheck(*TWELVE, "--time-limit", 0, "-o", "a.toml", "--json")
+    assert (outcome.code, outcome.json["shapes"]) == (0, 0)
+
+
+def test_a_start_is_improved(corecheck):
+    start = ROOT / "instances" / "plane-9.toml"
+    found = corecheck("search", "--from", start, "--shapes", 1, "-o", "a.toml", "--json").json
+    assert found["alpha"]["exact"] == "2^(1/5)"
+
+
+def test_a_start_is_kept_until_it_is_beaten(corecheck, tmp_path):
+    start = ROOT / "instances" / "metric-18.toml"
+    corecheck("search", "--from", start, "--agents", 24, "--shapes", 0, "-o", "a.toml")
+    result = checker.core_value(tmp_path / "a.toml")
+    assert (result.instance.agents, result.alpha.lower[:8]) == (24, "1.464283")
+
+
+def test_a_metric_start_is_embedded_and_not_copied(corecheck, tmp_path):
+    start = ROOT / "instances" / "metric-12.toml"
+    corecheck("search", "--from", start, "--dimension", 2, "--shapes", 1, "-o", "a.toml")
+    result = checker.core_value(tmp_path / "a.toml")
+    assert len(result.instance.coordinates[0]) == 2
+    assert 1.1 < float(result) < 1.3195
+
+
+def test_another_seed_never_makes_the_file_worse(corecheck, tmp_path):
+    corecheck(*TWELVE, "--shapes", 12, "-o", "a.toml")
+    best = float(checker.core_value(tmp_path / "a.toml"))
+    for seed in (1, 2):
+        corecheck(*TWELVE, "--seed", seed, "--shapes", 1, "-o", "a.toml")
+        assert float(checker.core_value(tmp_path / "a.toml")) >= best > 1.3
+
+
+@pytest.mark.parametrize("name", ["a.toml", "a.json", "a.search.json"])
+@pytest.mark.parametrize("after_a_search", [False, True])
+def test_other_files_are_never_replaced(corecheck, tmp_path, name, after_a_search):
+    if after_a_search:
+        corecheck(*TWELVE, "--shapes", 1, "-o", "a.toml")
+    (tmp_path / name).write_text("[1]")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    outcome = corecheck(*TWELVE, "--shapes", 5, "-o", "a.toml")
+    assert (outcome.code, name in outcome.err) == (2, True)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_missing_certificate_is_written_again(corecheck, tmp_path):
+    corecheck(*TWELVE, "--shapes", 2, "-o", "a.toml")
+    before = files(tmp_path, "a")
+    (tmp_path / "a.json").unlink()
+    corecheck(*TWELVE, "--shapes", 2, "-o", "a.toml")
+    assert files(tmp_path, "a") == before
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("-k 3 -o b.toml", "the size is missing"),
+        ("-k 1 --agents 9 -o b.toml", "-k must be from 2"),
+        ("-k 3 --agents 3 -o b.toml", "--agents must be from 4"),
+        ("-k 10 --agents 31 -o b.toml", "try 40 agents"),
+        ("-k 3 --agents 9 --dimension 0 -o b.toml", "--dimension must be"),
+        ("-k 3 --agents 9 --workers 0 -o b.toml", "--workers must be"),
+        ("-k 3 --agents 9 --shapes -1 -o b.toml", "--shapes must be"),
+        ("-k 3 --agents 9 --time-limit nan -o b.toml", "time limit"),
+        ("-k 3 --agents 9 -o b.json", "ends in .toml"),
+        ("-k 3 --agents 9 -o a.toml", "a search for k = 3 and 12 agents in a metric"),
+        ("--from a.toml -o a.toml", "already uses"),
+        ("--from a.toml --agents 9 -o b.toml", "has 12 agents"),
+        ("--from missing.toml -o b.toml", "missing.toml"),
+        ("--from bent.toml -o b.toml", "bent.toml"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_written(corecheck, tmp_path, words, cause):
+    corecheck("search", "--from", ROOT / "instances/metric-12.toml", "--shapes", 0, "-o", "a.toml")
+    (tmp_path / "bent.toml").write_text(
+        "k = 2\n[distances]\na = { b = 1, c = 9 }\nb = { c = 1 }\nw = 100\n"
+    )
+    outcome = corecheck("search", *words.split())
+    assert (outcome.code, cause in outcome.err) == (2, True), outcome.err
+    assert not list(tmp_path.glob("b.*"))
