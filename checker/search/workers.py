@@ -51,10 +51,12 @@ def _watch(lifeline: Connection) -> None:
 def dask_workers(address: str, count: int | None = None) -> Iterator[Workers]:
     """Every thread of the cluster by default. Its workers need this release of corecheck."""
     from distributed import Client
+    from distributed.comm.addressing import get_address_host_port
 
     try:
+        get_address_host_port(address)  # a client with a malformed address hangs as it closes
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, NotImplementedError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
         threads = sum(client.nthreads().values())  # type: ignore[no-untyped-call]

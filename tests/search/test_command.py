@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -111,6 +112,15 @@ def test_a_dask_cluster_gives_the_same_result(corecheck, tmp_path):
         cluster.wait_for_workers(1)
         assert corecheck(*words, "-o", "there.toml").code == 0
     assert files(tmp_path, "there") == files(tmp_path, "here")
+
+
+def test_a_scheduler_that_is_not_there_is_named(corecheck, monkeypatch):
+    monkeypatch.setattr("checker.search.workers.CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        for address in (f"127.0.0.1:{deaf.getsockname()[1]}", "nonsense://", "127.0.0.1:port"):
+            outcome = corecheck(*TWELVE, "--scheduler", address, "-o", "a.toml")
+            assert (outcome.code, f"scheduler at {address}" in outcome.err) == (2, True)
 
 
 def test_finding_nothing_is_said_and_is_no_proof(corecheck, tmp_path):
