@@ -100,9 +100,10 @@ def skeleton(node, worded):
         return repr(node)
     fields = dict(ast.iter_fields(node))
     if isinstance(node, ast.Call):
-        blank = worded.get(getattr(node.func, "id", None) or getattr(node.func, "attr", None))
+        is_method = isinstance(node.func, ast.Attribute)
+        blank = worded.get(f".{node.func.attr}" if is_method else getattr(node.func, "id", None))
         fields["args"] = [None if place == blank else a for place, a in enumerate(node.args)]
-    if isinstance(node, ast.Assign) and getattr(node.targets[0], "id", None) in WORDS:
+    if isinstance(node, ast.Assign) and getattr(node.targets[0], "id", None) == "where":
         fields["value"] = None
     return type(node).__name__, skeleton(list(fields.values()), worded)
 
@@ -113,14 +114,14 @@ def lenient(lines):
 
 
 def worded_parameters(trees):
-    """For the name of a function, the place of its parameter in WORDS."""
+    """For each "function" and ".method", the place of its parameter in WORDS."""
     worded = {"Rejected": 0, "Unreadable": 0}
     for tree in trees:
-        for _, node in owners(tree):
+        for owner, node in owners(tree):
             if isinstance(node, ast.FunctionDef):
                 names = [a.arg for a in node.args.args if a.arg != "self"]
                 for word in WORDS.intersection(names):
-                    worded[node.name] = names.index(word)
+                    worded["." * ("." in owner) + node.name] = names.index(word)
     return worded
 
 

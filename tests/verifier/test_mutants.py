@@ -17,6 +17,7 @@ class Space:
     @cached_property
     def size(self):
         require(len(self.sites + self.more) <= LIMIT, "too many")
+        place = self.require(self.sites, "no message, since this is another function")
         return zip(self.sites, self.more, strict=True)
 """
 
