@@ -8,7 +8,7 @@ from checker.auditing.audit import audit_clustering
 from checker.auditing.problem import Notion
 from checker.auditing.result import Audit
 from checker.budget import Budget
-from checker.readers import LabelSource, Noise, ReadOptions, Source, load, read_labels
+from checker.readers import LabelSource, Noise, ReadOptions, Source, load_source, read_labels
 
 
 def audit(
@@ -29,7 +29,7 @@ def audit(
     number of clusters. After `time_limit` seconds, or at Ctrl-C, the result holds proved bounds.
     """
     budget = Budget(time_limit, progress)
-    labelling = read_labels(labels, load(data, **options), noise=noise)
+    labelling = read_labels(labels, load_source(data, options, labelled=True), noise=noise)
     instance = labelling.instance
     notes = instance.notes + labelling.notes
     if k is None:

@@ -7,7 +7,7 @@ from typing import Unpack
 from checker.budget import Budget
 from checker.errors import InputError
 from checker.methods.outputs import File, output_paths, require_drawable
-from checker.readers import LabelSource, Noise, ReadOptions, Source, load, read_labels
+from checker.readers import LabelSource, Noise, ReadOptions, Source, load_source, read_labels
 from checker.triangles.repair import repair_table
 from checker.triangles.report import MetricReport, metric_report
 from checker.triangles.threshold import Length, threshold_graph
@@ -39,7 +39,8 @@ def check_metric(
         raise InputError("--graph-out needs --threshold")
     if noise and labels is None:
         raise InputError("--noise needs --labels")
-    budget, instance = Budget(progress=progress), load(data, **options)
+    budget = Budget(progress=progress)
+    instance = load_source(data, options, labelled=labels is not None)
     labelling = None if labels is None else read_labels(labels, instance, noise=noise)
     if repair:
         require_repairable(instance, repair)

@@ -3,7 +3,7 @@
 from checker.readers.labelfiles import write_labels
 from checker.readers.labels import Labelling, LabelSource, Noise, read_labels
 from checker.readers.options import Kind, ReadOptions
-from checker.readers.sources import Source, load
+from checker.readers.sources import Source, load, load_source
 
 __all__ = [
     "Kind",
@@ -13,6 +13,7 @@ __all__ = [
     "ReadOptions",
     "Source",
     "load",
+    "load_source",
     "read_labels",
     "write_labels",
 ]

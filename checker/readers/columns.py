@@ -18,6 +18,10 @@ IDENTIFIER = re.compile(
     r"(?i:#|id|idx|index|no\.|nr\.?|row|rownames?|names?|agent|unnamed: 0|.*[ _.-]id)"
     r"|.*[a-z]I[dD]"
 )
+LABELS = re.compile(
+    r"(?:.*[ _.])?(?:labels?|clusters?|class|group|assignment|membership)(?:[ _.].*)?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,8 @@ def choose(sheet: Sheet, columns: Columns | None, names: str | int | None) -> Ch
     coordinates = [j for j in others if j != naming and j not in unused]
     if not coordinates:
         raise InputError("no column holds numbers, other than identifiers")
+    if sheet.labelled:
+        _require_no_labels(sheet, coordinates)
     if naming is None:
         _require_no_index(sheet, coordinates)
     if unused:
@@ -144,6 +150,17 @@ def _naming_column(sheet: Sheet, candidates: list[int], strict: bool) -> int | N
         ):
             return j  # these are meant as names, and the repeat will be named
     return None
+
+
+def _require_no_labels(sheet: Sheet, coordinates: list[int]) -> None:
+    """Labels among the coordinates would push their own clusters apart."""
+    others = [j for j in coordinates if not (sheet.header and LABELS.fullmatch(sheet.header[j]))]
+    for j in sorted({*coordinates} - {*others}):
+        example = ",".join(str(sheet.first_column + other) for other in others)
+        raise InputError(
+            f"{sheet.column(j)} could hold labels or a coordinate; list the coordinates, "
+            f"as in --columns {example if 0 < len(others) < 20 else '1,3,5-8'}"
+        )
 
 
 def _require_no_index(sheet: Sheet, coordinates: list[int]) -> None:

@@ -2,15 +2,24 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from checker.errors import InputError
 from checker.instance import Instance
 from checker.readers.cells import is_radical, is_word
 from checker.readers.columns import holds_numbers
-from checker.readers.graphs import graph_instance, is_graph
-from checker.readers.layout import Layout, NotATable, agents_of_pairs, condensed, lay_out
+from checker.readers.graphs import graph_instance, has_edge_headings, is_graph, listed_table
+from checker.readers.layout import (
+    Layout,
+    NotATable,
+    agents_of_pairs,
+    condensed,
+    lay_out,
+    rough_size,
+)
 from checker.readers.options import Kind, ReadOptions
 from checker.readers.points import points_instance
-from checker.readers.sheet import Sheet, shown
+from checker.readers.sheet import Sheet, listed, shown
 from checker.readers.tables import table_instance
 
 
@@ -18,7 +27,7 @@ def interpret(sheet: Sheet, kind: Kind | None, options: ReadOptions) -> Instance
     if sheet.cells.ndim == 1:
         return _vector(sheet, kind, options)
     if kind == "table":
-        return _table(_layout(sheet, options))
+        return _declared_table(sheet, options)
     if kind is None:
         graph = is_graph(sheet)
         otherwise = _flag("points", sheet) + (
@@ -27,7 +36,9 @@ def interpret(sheet: Sheet, kind: Kind | None, options: ReadOptions) -> Instance
         if not graph and (table := _if_table(sheet, options, otherwise)):
             return table
         if graph is None:
-            raise _ask("the rows could be edges or points", "graph", sheet)
+            pairs = f", or {_flag('table', sheet)} if they list every distance"
+            error = _ask("the rows could be edges or points", "graph", sheet)
+            raise InputError(f"{error}{pairs if sheet.width > 2 else ''}")
         kind = "graph" if graph else "points"
     read = graph_instance if kind == "graph" else points_instance
     return _titled(read(sheet, options), sheet)
@@ -42,18 +53,32 @@ def _vector(sheet: Sheet, kind: Kind | None, options: ReadOptions) -> Instance:
     return interpret(replace(sheet, cells=sheet.cells[:, None]), kind or "points", options)
 
 
-def _layout(sheet: Sheet, options: ReadOptions) -> Layout:
+def _declared_table(sheet: Sheet, options: ReadOptions) -> Instance:
+    """A square or a triangle, or else a condensed vector or a list of all pairs."""
     try:
-        return lay_out(sheet, options.get("header"))
-    except NotATable:
-        if 1 not in sheet.cells.shape:
+        return _table(lay_out(sheet, options.get("header")))
+    except InputError as error:
+        shapeless = isinstance(error, NotATable)
+        if is_graph(sheet) or has_edge_headings(sheet):
+            return _titled(listed_table(sheet, options), sheet)
+        if shapeless and 1 in sheet.cells.shape:
+            return _table(condensed(sheet.cells.ravel(), sheet))
+        # Three pairs are a square too, but one that ends in 0 is a table with a fault.
+        if sheet.width != 3 or not (shapeless or rough_size(sheet.cells[-1, -1])):
             raise
-        return condensed(sheet.cells.ravel(), sheet)
+        try:
+            return _titled(listed_table(sheet, options), sheet)
+        except InputError as other:
+            if shapeless:
+                raise InputError(f"{error}. As a list of pairs, {other}") from None
+            raise error from None
 
 
 def _if_table(sheet: Sheet, options: ReadOptions, otherwise: str) -> Instance | None:
     """The table, if the sheet can be nothing else; None if it is no table."""
-    if max(sheet.cells.shape) > 2 * min(sheet.cells.shape) + 2:
+    if sheet.height > 2 * sheet.width + 2:
+        return None
+    if sheet.width > 2 * sheet.height + 2 and not _starts_as_table(sheet):
         return None
     try:
         layout = lay_out(sheet, options.get("header"))
@@ -88,13 +113,22 @@ def resembles_table(sheet: Sheet) -> bool:
         sides += [column for column in sheet.cells[1:].T if is_word(column[0])]
     if any(len(headings.intersection(map(str, side))) > max(1, len(side) / 2) for side in sides):
         return True
-    size = min(sheet.cells.shape)
-    corner = [list(map(str, row)) for row in sheet.cells[: min(size, 9), : min(size, 9)]]
-    zero = corner[0][0]
-    hollow = zero in ("0", "0.0") and all(
-        row.count(zero) == 1 and row[i] == zero for i, row in enumerate(corner)
-    )
-    return hollow and corner == [list(column) for column in zip(*corner, strict=True)]
+    return _starts_as_table(sheet)
+
+
+def _starts_as_table(sheet: Sheet) -> bool:
+    """Whether the top left corner, with or without margins, is symmetric around zeros."""
+    sizes = np.array([list(map(rough_size, row)) for row in sheet.cells[:10, :10]])
+    for rest in (sizes, sizes[1:], sizes[:, 1:], sizes[1:, 1:]):
+        n = min(9, *rest.shape)
+        corner = rest[:n, :n]
+        if n < 3 or not np.isfinite(corner).all():
+            continue
+        zeros = corner <= corner.max() / 2**20
+        hollow = zeros.diagonal().all() and 2 * zeros.sum(axis=1).max() < n
+        if hollow and np.allclose(corner, corner.T, atol=0):
+            return True
+    return False
 
 
 def _has_numeric_margin(layout: Layout, sheet: Sheet) -> bool:
@@ -112,10 +146,13 @@ def _table(layout: Layout) -> Instance:
 
 
 def _titled(instance: Instance, sheet: Sheet) -> Instance:
-    if not sheet.titles:
-        return instance
-    note = f"Left out, as a title: {'; '.join(map(shown, sheet.titles))}."
-    return replace(instance, notes=(*instance.notes, note))
+    notes = []
+    if sheet.titles:
+        notes.append(f"Left out, as a title: {'; '.join(map(shown, sheet.titles))}.")
+    if sheet.comments:
+        lines = listed([f"line {number}" for number in sheet.comments], 5)
+        notes.append(f"Left out, as a comment: {lines}.")
+    return replace(instance, notes=(*instance.notes, *notes)) if notes else instance
 
 
 def _ask(doubt: str, kind: Kind, sheet: Sheet) -> InputError:

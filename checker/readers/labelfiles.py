@@ -1,7 +1,8 @@
 """Labels as they are written down, before they are matched with agents."""
 
 import re
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,15 +12,12 @@ import numpy as np
 from checker.errors import InputError
 from checker.files import write_whole
 from checker.readers.arrays import as_cells, frame_sheet, is_frame
-from checker.readers.cells import integers, is_numeral, is_word
+from checker.readers.cells import as_text, integers, is_numeral, is_word
+from checker.readers.columns import LABELS
 from checker.readers.headers import take_header
-from checker.readers.sheet import Sheet, counted
+from checker.readers.sheet import Sheet, counted, name_of
 
 _K = re.compile(r'^"?# *k *= *([^\s",;]*)"?[\s,;]*$', re.MULTILINE)
-_HEADING = re.compile(
-    r"(?:.*[ _.])?(?:labels?|clusters?|class|group|assignment|membership)(?:[ _.].*)?",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -57,9 +55,32 @@ def recorded_k(text: str) -> int | None:
     return numbers[0] if numbers else None
 
 
+def names_most(cells: Iterable[str], known: set[str]) -> bool:
+    """Whether more than half of the sites are named, in whatever case, or by their agents."""
+
+    def folded(name: str) -> str:
+        return unicodedata.normalize("NFC", name_of(name.strip("'"))).casefold()
+
+    given = {folded(name) for cell in set(cells) for name in (cell, cell.rpartition(":")[0])}
+    return 2 * len(given) > len(known) and 2 * sum(folded(name) in given for name in known) > len(
+        known
+    )
+
+
+def counts_rows(names: Sequence[str]) -> bool:
+    return integers(names) in (list(range(len(names))), list(range(1, len(names) + 1)))
+
+
 def from_python(source: Any, known: set[str]) -> Written:
     if isinstance(source, Mapping):
         return Written(list(source.values()), [str(name) for name in source])
+    if _is_clustering(source, known):
+        members = [
+            (name if isinstance(name, str) else as_text(name), label)
+            for label, cluster in enumerate(source)
+            for name in cluster
+        ]
+        return Written([label for _, label in members], [name for name, _ in members])
     if is_frame(source):
         sheet = frame_sheet(source)
         if sheet.width == 1:
@@ -69,8 +90,20 @@ def from_python(source: Any, known: set[str]) -> Written:
     if hasattr(source, "iloc"):
         return Written(cells.tolist(), [str(name) for name in source.index], indexed=True)
     if cells.ndim == 2 and cells.shape[1] > 1:
-        raise InputError("give one label for each agent, or a mapping from names to labels")
+        raise InputError("give one label for each agent, a mapping from names, or lists of names")
     return Written(cells.ravel().tolist())
+
+
+def _is_clustering(source: object, known: set[str]) -> bool:
+    """Lists of names. Lists of one item each are a column of labels, unless they are the names."""
+    if not isinstance(source, list | tuple):
+        return False
+    if not all(isinstance(cluster, list | tuple | set | frozenset) for cluster in source):
+        return False
+    members = [name for cluster in source for name in cluster]
+    if not members or not all(isinstance(name, str | int | np.integer) for name in members):
+        return False
+    return any(len(cluster) != 1 for cluster in source) or set(map(as_text, members)) == known
 
 
 def from_sheet(sheet: Sheet, known: set[str], counts: set[int]) -> Written:
@@ -91,6 +124,7 @@ def _spaces_are_text(sheet: Sheet, known: set[str]) -> bool:
     """As in a heading above one column, or in labels such as `group A`."""
     below = sheet.cells[1:]
     names = any(cell in known or ":" in cell or is_numeral(cell) for cell in below[:, 0])
+    names = names or any(names_most(column, known) for column in sheet.cells.T)
     return not names or not any(below[:, 1:].flat)
 
 
@@ -113,7 +147,7 @@ def _has_header(sheet: Sheet, known: set[str], counts: set[int]) -> bool:
 def _columns(sheet: Sheet, known: set[str]) -> Written:
     """Names and labels, in either order; among more columns, the labels need a heading."""
     columns = [[str(cell) for cell in column] for column in sheet.cells.T]
-    headed = [j for j, name in enumerate(sheet.header or ()) if _HEADING.fullmatch(name)]
+    headed = [j for j, name in enumerate(sheet.header or ()) if LABELS.fullmatch(name)]
     naming = next(
         (j for j, cells in enumerate(columns) if j not in headed and set(cells) == known), None
     )
@@ -125,9 +159,23 @@ def _columns(sheet: Sheet, known: set[str]) -> Written:
             f"there are {counted(sheet.width, 'column')}; give one label a line, "
             "or name,label rows, or one column the heading 'label'"
         )
-    names = None if naming is None else columns[naming]
-    order = (
-        "by the names in " + sheet.column(naming) if naming is not None else "in the agents' order"
+    labelled, note = (
+        sheet.cells[:, headed[0]].tolist(),
+        f"The labels are from {sheet.column(headed[0])}",
     )
-    note = f"The labels are from {sheet.column(headed[0])}, {order}."
-    return Written(sheet.cells[:, headed[0]].tolist(), names, sheet.lines, notes=(note,))
+    if (
+        naming is None
+        and sheet.names
+        and not counts_rows(sheet.names)
+        and names_most(sheet.names, known)
+    ):
+        return Written(labelled, sheet.names, indexed=True, notes=(f"{note}.",))
+    if naming is None:  # a slip in a name must not hand the labels out by position
+        near = [
+            j for j, cells in enumerate(columns) if j not in headed and names_most(cells, known)
+        ]
+        naming = min(near, key=lambda j: counts_rows(columns[j]), default=None)
+    if naming is None:
+        return Written(labelled, None, sheet.lines, notes=(f"{note}, in the agents' order.",))
+    note += f", by the names in {sheet.column(naming)}."
+    return Written(labelled, columns[naming], sheet.lines, notes=(note,))

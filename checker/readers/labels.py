@@ -20,7 +20,7 @@ from checker.readers.sheet import counted, require_size, shown
 from checker.readers.text import split_text
 from checker.verifier.space import MAX_SITES
 
-LabelSource: TypeAlias = Any  # a path, a sequence, a series, or a mapping from names
+LabelSource: TypeAlias = Any  # a path, a sequence, a series, a mapping, or lists of names
 Noise: TypeAlias = Literal["singletons", "cluster", "drop"]
 
 NOISE = "-1"
@@ -61,7 +61,10 @@ def read_labels(
             written = from_sheet(split_text(text, "."), known, {len(known), instance.agents})
         else:
             written = from_python(read_npy(path) if path else source, known)
-        runs, notes = match(written, _spelled(written, known), instance)
+        try:
+            runs, notes = match(written, _spelled(written, known), instance)
+        except InputError as error:  # the notes say which columns were read
+            raise InputError(". ".join([str(error), *written.notes]).removesuffix(".")) from None
         notes += _noise_notes(runs, noise)
         divided, labels = _divide(instance, runs, noise)
     return Labelling(divided, labels, k, (*written.notes, *notes))

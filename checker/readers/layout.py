@@ -98,6 +98,8 @@ def _has_names(sheet: Sheet) -> bool:
         return True
     if sheet.header and (not sheet.header[0] or list(map(str, left)) == list(sheet.header[1:])):
         return True
+    if sheet.width > 2 and list(sheet.cells[0, :3]) == list(left[:3]):
+        return False  # the first column mirrors the first row, so it holds distances
     corners = sheet.cells[[0, -1], [-1, -1]]
     return (
         bool(sheet.lines) and sheet.width == sheet.height + 1 and not any(map(is_missing, corners))
@@ -186,7 +188,7 @@ def _triangle(sheet: Sheet) -> Layout | None:
     lone_name = shape == 0 and bool(sheet.titles)
     if sheet.height > m or (names and len(names) > m):
         with_diagonal = False
-        if m > 1 and not sheet.header and not any(map(_size, entries[i == j])):
+        if m > 1 and not sheet.header and not any(map(rough_size, entries[i == j])):
             raise NotATable(f"{sheet.row(0 if shape == 0 else -1)} has no distances")
     else:
         with_diagonal = bool(names and not lone_name) or _is_diagonal(entries[i == j], entries)
@@ -236,8 +238,8 @@ def _triangle_names(sheet: Sheet) -> Sequence[str] | None:
 
 def _is_diagonal(edge: Cells, entries: Cells) -> bool:
     """Whether the long edge of a triangle is the table's diagonal."""
-    sizes = [_size(cell) for cell in edge]
-    largest = max(map(_size, entries[:: len(entries) // 1000 + 1]))
+    sizes = [rough_size(cell) for cell in edge]
+    largest = max(map(rough_size, entries[:: len(entries) // 1000 + 1]))
     if 2 * sizes.count(0) > len(edge):
         return True
     if all(size < largest / 2**20 for size in sizes):
@@ -246,10 +248,12 @@ def _is_diagonal(edge: Cells, entries: Cells) -> bool:
             "write the diagonal as zeros"
         )
     # Ones above smaller entries are similarities, which the check of the diagonal will say.
-    return len(edge) > 1 and set(sizes) == {1} and largest == 1 and min(map(_size, entries)) < 1
+    return (
+        len(edge) > 1 and set(sizes) == {1} and largest == 1 and min(map(rough_size, entries)) < 1
+    )
 
 
-def _size(cell: object) -> float:
+def rough_size(cell: object) -> float:
     """Roughly; an expression counts as neither 0 nor 1."""
     try:
         return abs(float(as_text(cell).replace(",", ".")))

@@ -9,7 +9,7 @@ from itertools import groupby, islice
 from checker.errors import InputError
 from checker.instance import Instance
 from checker.readers.cells import integers
-from checker.readers.labelfiles import Written, escaped
+from checker.readers.labelfiles import Written, counts_rows, escaped, names_most
 from checker.readers.sheet import counted, name_of, numbered, shown
 
 _MEMBERS = re.compile(r"(.+):([0-9]{1,16})(?:\.\.([0-9]{1,16}))?")
@@ -38,10 +38,11 @@ def match(
     unnamed = list(instance.names) == numbered(len(instance.names))
     if sorted(names) != sorted(instance.names):
         # Row numbers, or the index of a series, that are not the agents' names.
-        rows = integers(names) in (list(range(len(names))), list(range(1, len(names) + 1)))
+        rows = counts_rows(names)
         if written.indexed and (rows or unnamed):
             return _in_order(labels, instance), []
-        if rows and len(names) in (len(instance.names), instance.agents):
+        slip = rows and not counts_rows(instance.names) and names_most(names, set(instance.names))
+        if rows and not slip and len(names) in (len(instance.names), instance.agents):
             note = "The labels come with row numbers, and are taken in the agents' order."
             return _in_order(labels, instance), [note]
     elif written.indexed and list(names) != list(instance.names):

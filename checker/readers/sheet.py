@@ -23,6 +23,8 @@ class Sheet:
     first_column: int = 1
     delimiter: str = ""
     decimal: str | None = None
+    comments: Sequence[int] = ()  # the lines skipped as such
+    labelled: bool = False  # whether labels are given with this data
 
     @property
     def height(self) -> int:

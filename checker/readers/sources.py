@@ -33,6 +33,11 @@ def load(source: Source, **options: Unpack[ReadOptions]) -> Instance:
     `columns` and `names` go by name, or by position counted from 1. Whatever was assumed, left
     out or cleared of rounding noise is in the instance's `notes`.
     """
+    return load_source(source, options, labelled=False)
+
+
+def load_source(source: Source, options: ReadOptions, *, labelled: bool) -> Instance:
+    """If the data is `labelled`, no column of labels passes for a coordinate."""
     kind = _kind(options)
     path = Path(source) if isinstance(source, str | os.PathLike) else None
     if isinstance(source, Instance):
@@ -45,11 +50,11 @@ def load(source: Source, **options: Unpack[ReadOptions]) -> Instance:
         raise InputError("--set is for an instance file (.toml); other data has no constants")
     if path is None:
         sheet = frame_sheet(source) if is_frame(source) else Sheet(as_cells(source))
-        return _read(sheet, kind, options)
-    return _read_file(path, kind, options)
+        return _read(replace(sheet, labelled=labelled), kind, options)
+    return _read_file(path, kind, options, labelled)
 
 
-def _read_file(path: Path, kind: Kind | None, options: ReadOptions) -> Instance:
+def _read_file(path: Path, kind: Kind | None, options: ReadOptions, labelled: bool) -> Instance:
     suffix = path.suffix.lower()
     if suffix in OTHER_FORMATS:
         raise InputError(f"{path}: a {suffix} file cannot be read; save the data as CSV or .npy")
@@ -58,12 +63,12 @@ def _read_file(path: Path, kind: Kind | None, options: ReadOptions) -> Instance:
             return _read(Sheet(as_cells(read_npy(path))), kind, options)
     text = read_text(path)
     with located(path):
-        edges = without_attributes(text) if kind in (None, "graph") else None
+        edges = without_attributes(text) if kind != "points" else None
         if edges or suffix in GRAPH_SUFFIXES:
             kind = kind or "graph"
-        sheet = split_text(edges or text, options.get("decimal"))
+        sheet = split_text(edges or text, options.get("decimal"), options.get("header"))
         del text  # a large table's takes as much memory as its floats
-        return _read(sheet, kind, options)
+        return _read(replace(sheet, labelled=labelled), kind, options)
 
 
 def _read(sheet: Sheet, kind: Kind | None, options: ReadOptions) -> Instance:

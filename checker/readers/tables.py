@@ -3,7 +3,8 @@
 The rule: a difference is noise if it is under 2⁻²⁰, about a millionth, of the size that it is
 judged against, unless it lies between whole numbers. Two opposite entries are judged against
 the smaller, which is kept. A negative entry, or one on the diagonal, is judged against the median
-distance, and becomes 0. No positive distance ever becomes 0.
+distance, and becomes 0. Since 1 - similarity has the noise of 1, a median under 1 counts as 1,
+or as 1024 times itself if that is less. No positive distance ever becomes 0.
 """
 
 import numpy as np
@@ -137,11 +138,23 @@ class _Entries:
             if max(x, y) >= min(x, y) * (1 + NOISE) ** self.power or self._whole(x, y):
                 raise InputError(
                     f"the table is not symmetric: {self.fact(second)} ({self.place(second)}), "
-                    f"but {self.fact(first)} ({self.place(first)})"
+                    f"but {self.fact(first)} ({self.place(first)}){self._empty_half()}"
                 )
             self.kept[self.differing[p]] = second if y < x else first
             count += 1
         return count
+
+    def _empty_half(self) -> str:
+        floats, n, pairs = self.numbers.floats, self.n, len(self.kept)
+        below = floats[n : n + pairs]
+        above = below.copy()
+        above[self.differing] = floats[n + pairs :]
+        if below.any() and above.any():
+            return ""
+        return (
+            f"; every entry {'above' if below.any() else 'below'} the diagonal is 0. "
+            "For a triangle, leave that half blank, or pass D + D.T"
+        )
 
     def _real(self, values: dict[int, Number]) -> list[int]:
         """Those of these entries, which should be 0, that are too large to be noise."""
@@ -155,7 +168,7 @@ class _Entries:
         median = self.numbers.exact(
             int(positive[np.argpartition(floats[floats > 0], middle)[middle]])
         )
-        limit = median * NOISE**self.power
+        limit = max(median, min(mpq(1), median * 1024**self.power)) * NOISE**self.power
         return [i for i, x in values.items() if not -limit < x < limit or self._whole(x)]
 
     def _whole(self, *values: Number) -> bool:

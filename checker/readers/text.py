@@ -15,12 +15,12 @@ MAX_LINES = 1_000_000
 DELIMITERS = "\t;,|"
 SAMPLE = 40  # the lines that decide the delimiter and the titles
 
-_COMMENT = re.compile(r'\s*"?[#%]{1,2}(?: |$)')
+_COMMENT = re.compile(r'\s*(?:[#%]{1,2}(?: |$)|"[#%]{1,2} (?:[^"]|"")*+"[\s,;|"]*$)')
 _UNBROKEN = re.compile(r"[^ \t]+")
 _QUOTED = re.compile(r'"[^"]*"')
 
 
-def split_text(text: str, decimal: str | None = None) -> Sheet:
+def split_text(text: str, decimal: str | None = None, header: bool | None = None) -> Sheet:
     """The cells, stripped, without comments, titles, empty rows or empty margins."""
     if text.count("\n") > MAX_LINES:
         raise InputError(f"there are more lines than the limit of {MAX_LINES:,}")
@@ -37,8 +37,12 @@ def split_text(text: str, decimal: str | None = None) -> Sheet:
 
     numbers: list[int] = []
     rows: list[list[str]] = []
+    comments: list[int] = []
     width = 0
     for number, row in _records(lines, delimiter):
+        if row is None:
+            comments.append(number)
+            continue
         while row and not row[-1]:
             row.pop()
         if row:
@@ -60,7 +64,27 @@ def split_text(text: str, decimal: str | None = None) -> Sheet:
     margin = next(j for j, column in enumerate(cells.T) if any(column))
     sheet = Sheet(cells[:, margin:], lines=numbers[above:], titles=titles, first_column=margin + 1)
     _require_points_or_commas(sheet, delimiter, decimal)
-    return replace(sheet, delimiter=delimiter, decimal=decimal)
+    for number in comments if delimiter != " " else ():
+        if _could_be_row(lines[number - 1], delimiter, rows, number < numbers[above], header):
+            raise InputError(
+                f"line {number}: {shown(lines[number - 1])} could be a comment or a row; "
+                "delete it, or put its first cell in quotation marks"
+            )
+    return replace(sheet, delimiter=delimiter, decimal=decimal, comments=comments)
+
+
+def _could_be_row(
+    comment: str, delimiter: str, rows: list[list[str]], on_top: bool, header: bool | None
+) -> bool:
+    """Whether it has as many cells as the last row, and numbers in the same places."""
+    unquoted = _QUOTED.sub(lambda cell: cell[0][1:-1].replace(delimiter, ""), comment)
+    cells = unquoted.rstrip(delimiter + " ").split(delimiter)
+    if len(cells) == 1 or len(cells) != len(rows[-1]):
+        return False
+    numerals = list(map(is_numeral, cells[1:]))
+    if on_top and not any(numerals):  # as NumPy writes a header; --header would take a row instead
+        return bool(header) and all(map(is_numeral, rows[0][1:]))
+    return numerals == list(map(is_numeral, rows[-1][1:]))
 
 
 def _delimiter(lines: list[str], decimal: str | None) -> str:
@@ -75,10 +99,12 @@ def _delimiter(lines: list[str], decimal: str | None) -> str:
     return next((mark for mark, n in having.items() if n and 2 * n >= len(sample)), " ")
 
 
-def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
+    """Each line's number and cells; a comment has none."""
     remaining = enumerate(lines, 1)
     for number, line in remaining:
         if _COMMENT.match(line):
+            yield number, None
             continue
         if '"' in line:
             spaced = line.replace("\t", " ").strip() if delimiter == " " else line

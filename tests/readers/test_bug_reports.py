@@ -8,6 +8,7 @@ import pytest
 from gmpy2 import mpq
 from sklearn import datasets
 from sklearn.metrics import pairwise_distances
+from sklearn.metrics.pairwise import cosine_similarity
 
 import checker
 from checker import load
@@ -48,6 +49,19 @@ def test_the_output_of_scikit_learn_loads(data, metric, dtype):
 def test_the_diagonal_that_scikit_learn_leaves_unzeroed_loads():
     points = datasets.load_wine().data
     assert noted(table(pairwise_distances(points, points.copy())), "on the diagonal became 0")
+
+
+@pytest.mark.parametrize("data", [datasets.load_iris, datasets.load_wine])
+def test_one_minus_a_similarity_has_the_noise_of_one(data):
+    distances = 1 - cosine_similarity(data().data.astype("float32"))
+    expected = np.minimum(distances, distances.T).clip(0)
+    np.fill_diagonal(expected, 0)
+    assert np.array_equal(table(distances).distances.estimates(), expected)
+
+
+def test_a_fault_in_a_table_of_small_distances_is_no_noise():
+    with refused("diagonal"):
+        table([[1e-8, 1e-6], [1e-6, 0]])
 
 
 def test_a_small_positive_distance_stays():

@@ -1,4 +1,4 @@
-"""Whatever the input, a sound instance or an input error. FUZZ sets the number of tries."""
+"""Whatever the input, a sound instance or an input error. CORECHECK_FUZZ scales the tries."""
 
 import os
 from contextlib import suppress
@@ -18,7 +18,7 @@ from checker.instance import Table
 from checker.readers import read_labels
 
 fuzz = settings(
-    max_examples=int(os.environ.get("FUZZ", 250)),
+    max_examples=int(os.environ.get("CORECHECK_FUZZ", "5000")) // 20,
     derandomize=True,
     deadline=None,
     database=None,

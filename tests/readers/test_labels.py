@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import checker
 from checker import load
 from checker.readers import read_labels, write_labels
 from tests.readers.common import lower, noted, refused
@@ -52,6 +53,10 @@ def test_files_as_people_save_them(saved, text):
         np.array([[5], [2], [5], [0]]),
         ("x", "y", "x", "z"),
         {"w": 0, 7: 5, "Zoë": 5, "b c": 2},
+        [[5], [2], [5], [0]],
+        [["w"], ["7", "Zoë"], ["b c"]],
+        ({"w"}, {7, "Zoë"}, {"b c"}),
+        pd.DataFrame({"x": 1, "y": 1, "label": [0, 5, 5, 2]}, index=["w", "7", "Zoë", "b c"]),
         pd.Series([5, 2, 5, 0]),
         pd.Series([5, 2, 5, 0], dtype="category"),
         pd.Series({"w": 0, "7": 5, "Zoë": 5, "b c": 2}),
@@ -89,6 +94,10 @@ def test_numbers_are_names_before_they_are_row_numbers(saved):
         ("Zoë,0\nb c,0\n7,1\nw,1\nw,0", ["'w' is repeated"]),
         ("# k = 0\n0\n0\n1\n1", ["positive"]),
         ("", ["no data"]),
+        ("name,x,label\nw,1,0\n7,1,0\nb c,1,1\nZoe,1,1", ["no agent is named 'Zoe'", "column 1"]),
+        ("name,x,label\nW,1,0\n7,1,0\nB C,1,1\nZOË,1,1", ["no agent is named 'W'"]),
+        (",name,label\n0,w,0\n1,7,0\n2,b c,1\n3,w,1", ["'Zoë' has no label"]),
+        ("red w\nred 7\nblue Zoë\nblue bc", ["no agent is named"]),
     ],
 )
 def test_faults(saved, text, phrases):
@@ -150,3 +159,29 @@ def test_written_labels_read_back_and_hold_no_formula(tmp_path_factory, names):
 
 def test_k_survives_a_spreadsheet(saved):
     assert read_labels(saved("# k = 5;\r\nname;label\r\nw;1\r\nG1;0\r\n"), HEAVY).k == 5
+
+
+def test_a_slip_among_numbered_names_is_not_taken_for_row_numbers(saved):
+    with refused("no agent is named '44'"):
+        read_labels(saved(",id,label\n0,3,a\n1,2,a\n2,1,b\n3,44,b"), UNNAMED)
+    with refused("no agent is named '4'"):
+        read_labels(saved("1,a\n2,a\n3,b\n4,b"), replace(UNNAMED, names=["3", "5", "1", "2"]))
+
+
+def test_a_clustering_that_was_found_can_be_audited():
+    points = [[0], [1], [10], [11], [13], [40]]
+    value = checker.core_value(points, 2)
+    assert checker.audit(points, value.clustering).clustering == value.clustering
+    with refused("'2' is repeated"):
+        read_labels([["1", "2"], ["2", "3", "4"]], UNNAMED)
+
+
+@pytest.mark.parametrize("check", [checker.audit, checker.check_metric])
+def test_labels_are_no_coordinate(saved, check):
+    path = saved("name,x,cluster\na,0,1\nb,1,9\nc,5,1\nd,7,9\ne,8,9")
+    frame = pd.read_csv(path)
+    for data, labels in ((path, path), (frame, frame["cluster"])):
+        with refused("column 3 ('cluster')", "--columns 2"):
+            check(data, labels)
+    assert lower(checker.audit(path, path, columns="x").instance)[0] == 1
+    assert lower(load(path))[0] == 65

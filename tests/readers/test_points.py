@@ -195,3 +195,21 @@ def test_semicolons_inside_text_are_no_delimiter(saved):
 def test_a_long_cell_is_refused(saved):
     with refused("line 2, column 1", "not a number"):
         load(saved("a\n" + "1" * 10**6 + "z\n1\n3"))
+
+
+@pytest.mark.parametrize("name", ["# 2", "% fat"])
+@pytest.mark.parametrize("old", ["Zoë", "Cy"])
+def test_a_row_that_starts_like_a_comment_is_asked_about(saved, name, old):
+    with refused("could be a comment or a row", "quotation marks"):
+        load(saved(CLEAN.replace(old, name)))
+    instance = load(saved(CLEAN.replace(old, f'"{name}"')))
+    assert name in instance.names and lower(instance) == squared(POINTS)
+
+
+def test_comments_are_noted(saved):
+    rows = "\n3,31\n# second wave, in spring\n5,29\n0,64\n2,61"
+    instance = load(saved("# of visits,age" + rows))
+    assert instance.agents == 4 and noted(instance, "as a comment: line 1, line 3")
+    with refused("line 1", "quotation marks"):
+        load(saved("# of visits,age" + rows), header=True)
+    assert lower(load(saved('"# of visits",age' + rows), columns="# of visits"))[0] == 4

@@ -221,3 +221,19 @@ def test_two_agents_in_a_triangle(saved):
     for text in ("A,0\nB,7,0", ",A,B\nA\nB,7", "A,7\nB"):
         instance = load(saved(text))
         assert (list(instance.names), lower(instance)) == (["A", "B"], [7])
+
+
+@pytest.mark.parametrize("rows", [11, 9, 3])
+@pytest.mark.parametrize("form", ["%d", "%.18e"])
+@pytest.mark.parametrize(("header", "index"), [(True, False), (False, True), (False, False)])
+def test_a_table_that_is_cut_short_is_called_so(saved, rows, form, header, index):
+    names = list("ABCDEFGHIJKL")
+    frame = pd.DataFrame(squareform(np.arange(1.0, 67)), index=names, columns=names)
+    with refused("looks like a table", f"{rows} rows of 12 numbers"):
+        load(saved(frame[:rows].to_csv(header=header, index=index, float_format=form)))
+
+
+@pytest.mark.parametrize(("half", "word"), [(np.triu, "below"), (np.tril, "above")])
+def test_a_half_of_zeros_is_named(half, word):
+    with refused(f"every entry {word} the diagonal is 0"):
+        load(half(SQUARE), kind="table")
