@@ -16,7 +16,7 @@ test: .venv/dev
 lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 types: .venv/dev
 	$(BIN)/mypy
@@ -43,7 +43,7 @@ mutants: .venv/dev  ## mutation testing of the verifier
 	$(BIN)/python -m tests.verifier.mutation
 
 fuzz: .venv/dev
-	CORECHECK_FUZZ=100000 $(BIN)/pytest -n auto tests/verifier/test_fuzz.py
+	CORECHECK_FUZZ=100000 $(BIN)/pytest -n auto $(wildcard tests/*/test_fuzz.py)
 
 benchmarks: .venv/benchmarks
 	for job in $(filter-out %harness.py %peers.py,$(wildcard benchmarks/*.py)); do \

@@ -72,9 +72,10 @@ class Entry:
             raise self.error("this is empty, or has an unprintable character")
         return line
 
-    def path(self, folder: Path) -> Path:
+    def verbatim(self) -> str:
+        """A name or a path, whose spaces matter."""
         self.text()
-        return folder / str(self.value)
+        return str(self.value)
 
     def expression(self) -> str:
         if isinstance(self.value, _Decimal):

@@ -5,8 +5,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from checker.files import write_whole
+from checker.errors import InputError
+from checker.files import read_text, write_whole
 
+DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".toml", ".npy", ".edgelist", ".edges")
 WIDTH = 100
 LEAF_KEYS = ("case", "coalition", "gains")
 ONE_LINE_KEYS = ("assume", "means", "counterexample")
@@ -20,6 +22,20 @@ class Certificate(dict[str, Any]):
 
     def write(self, path: str | PathLike[str]) -> None:
         write_whole(Path(path), self.text())
+
+
+def require_certificate_path(path: Path | None) -> None:
+    """Refuse, before any work, to replace a file of data, or a JSON document of another kind."""
+    if path is None or not path.is_file() or not path.stat().st_size:
+        return
+    if path.suffix.lower() not in DATA_SUFFIXES:
+        try:
+            document = json.loads(read_text(path))
+        except (ValueError, RecursionError):
+            return  # a damaged certificate, perhaps
+        if not document or (isinstance(document, dict) and "instance" in document):
+            return
+    raise InputError(f"{path}: this file is not a certificate and would be lost; move it first")
 
 
 def _line(value: object) -> str:

@@ -1,6 +1,8 @@
 """Write a claim file for a core value that was just found."""
 
 import os
+import tomllib
+from itertools import combinations
 from pathlib import Path
 
 import tomli_w
@@ -8,13 +10,13 @@ import tomli_w
 from checker.certificate import Writer
 from checker.claims.certify import as_verified, require_pseudometric
 from checker.errors import InputError, Refuted
-from checker.files import write_whole
+from checker.files import read_text, write_whole
 from checker.instance import Instance
 from checker.readers import ReadOptions, load
 from checker.solve import CoreValue, solve
 from checker.solve.enumeration import is_enumerable
-from checker.tomlfile import Entry
 
+LONGEST_EXPRESSION = 200
 DRAFTED_KEYS = {
     "instance",
     "k",
@@ -29,16 +31,15 @@ DRAFTED_KEYS = {
 
 
 def require_replaceable(path: Path) -> None:
-    """A claim file is meant to be edited, so only one that holds nothing more may be replaced."""
-    if path.exists():
-        try:
-            keys = set(Entry.read(path).table())
-        except InputError:
-            keys = set()
-        if "instance" not in keys or keys - DRAFTED_KEYS:
-            raise InputError(
-                f"{path}: this file has content that would be lost; choose another name"
-            )
+    """A claim file is meant to be edited, so only one that is still a draft may be replaced."""
+    source = read_text(path) if path.exists() else ""
+    try:
+        claim = tomllib.loads(source)
+    except (ValueError, RecursionError):
+        claim = {}
+    is_draft = set(claim) <= DRAFTED_KEYS and claim.get("every_k") is False
+    if source and not (is_draft and source == tomli_w.dumps(claim)):
+        raise InputError(f"{path}: this file has content that would be lost; choose another name")
 
 
 def write_claim(path: Path, source: Path, options: ReadOptions, result: CoreValue) -> str:
@@ -53,7 +54,7 @@ def write_claim(path: Path, source: Path, options: ReadOptions, result: CoreValu
         "instance": Path(os.path.relpath(source.resolve(), path.resolve().parent)).as_posix(),
         "k": result.k,
         **({"q_from": result.quota} if family else {}),
-        key: found.alpha.at_least.exact,
+        key: _written(found),
         "pseudometric": _is_pseudometric(result),
         "every_k": False,
     }
@@ -64,8 +65,21 @@ def write_claim(path: Path, source: Path, options: ReadOptions, result: CoreValu
         read.pop("standardize", None)
     tables = {"read": read, "set": constants if family else settings}
     write_whole(path, tomli_w.dumps(claim | {name: own for name, own in tables.items() if own}))
-    sizes = f"every q ≥ {result.quota}" if family else f"q = {result.quota}"
+    sizes = f"every q ≥ {result.quota}" if family else f"{result.instance.agents:,} agents"
     return f"core value {'' if key == 'value' else 'at least '}{found.alpha.at_least} for {sizes}"
+
+
+def _written(result: CoreValue) -> object:
+    """The lower bound as an expression or, if that would need a root of its own, as a ratio."""
+    bound, instance = result.alpha.at_least, result.instance
+    if "root(" not in bound.exact and len(bound.exact) <= LONGEST_EXPRESSION:
+        return bound.exact
+    sites = combinations([group[0] for group in result.twins], 2)
+    pairs = {
+        instance.distances.exact(i, j): [instance.names[i], instance.names[j]] for i, j in sites
+    }
+    new = next(length for length in pairs if length and length * bound.value in pairs)
+    return {"distance": pairs[new * bound.value], "over": pairs[new]}
 
 
 def _family(whole: Instance, result: CoreValue) -> CoreValue | None:

@@ -8,7 +8,7 @@ from typing import Any, cast
 from gmpy2 import mpq
 
 from checker.errors import InputError
-from checker.exact import Factor
+from checker.exact import INFINITY, Factor, gain
 from checker.instance import Instance
 from checker.instance.toml import check_version
 from checker.readers import ReadOptions, load
@@ -67,7 +67,7 @@ def read_claim(path: Path) -> Claim:
     check_version(keys)
     if not {"value", "at_least"} & set(keys):
         raise file.error("the key 'value' or 'at_least' is missing")
-    instance_path = keys["instance"].path(path.parent)
+    instance_path = path.parent / keys["instance"].verbatim()
     options = _read_options(keys)
     with keys["instance"].located():
         instance = load(instance_path, **options)
@@ -82,13 +82,6 @@ def read_claim(path: Path) -> Claim:
         instance.quota(k)
         if instance.slopes and k != instance.k:
             raise InputError(f"the weights in q are for k = {instance.k}")
-
-    def factor(key: str) -> Factor | None:
-        if key not in keys:
-            return None
-        source = keys[key].expression()
-        with keys[key].located():
-            return float(source) if source == "inf" else read_factor(source, instance)
 
     listed = keys["coalitions"].table() if "coalitions" in keys else {}
     coalitions = {name: _coalition(name, entry, instance) for name, entry in listed.items()}
@@ -105,14 +98,31 @@ def read_claim(path: Path) -> Claim:
         instance_path=instance_path,
         instance=instance,
         k=k,
-        value=factor("value"),
-        at_least=factor("at_least") or mpq(1),
+        value=_factor(keys["value"], instance) if "value" in keys else None,
+        at_least=_factor(keys["at_least"], instance) if "at_least" in keys else mpq(1),
         pseudometric="pseudometric" not in keys or keys["pseudometric"].boolean(),
         every_k=every_k,
         coalitions=coalitions,
         proof=read_proof(keys, instance, named) if "step" in keys else None,
         words=words,
     )
+
+
+def _factor(entry: Entry, instance: Instance) -> Factor:
+    """An expression, or { distance = [site, site], over = [site, site] }."""
+    if not isinstance(entry.value, dict):
+        source = entry.expression()
+        with entry.located():
+            return INFINITY if source == "inf" else read_factor(source, instance)
+    pairs = entry.fields(("distance", "over"), ())
+    lengths = []
+    for pair in (pairs["distance"], pairs["over"]):
+        if len(sites := _sites(pair, instance)) != 2:
+            raise pair.error("this must list two sites")
+        lengths.append(instance.distances.exact(*sites))
+    if (ratio := gain(*lengths)) < 1:
+        raise entry.error("α must be at least 1")
+    return ratio
 
 
 def _read_options(keys: Mapping[str, Entry]) -> ReadOptions:
@@ -129,9 +139,13 @@ def _read_options(keys: Mapping[str, Entry]) -> ReadOptions:
 
 
 def _coalition(name: str, entry: Entry, instance: Instance) -> Coalition:
-    members = [member.text() for member in entry]
     if name in instance.names or not (name and name.isprintable()):
         raise entry.error("a coalition needs a printable name that no site has")
+    return _sites(entry, instance)
+
+
+def _sites(entry: Entry, instance: Instance) -> tuple[int, ...]:
+    members = [member.verbatim() for member in entry]
     for member in members:
         if member not in instance.names or members.count(member) > 1:
             raise entry.error(f"{member!r} is not a site, or is listed twice")

@@ -7,6 +7,7 @@ from typing import get_args
 from checker.auditing import Notion
 from checker.auditing.api import audit
 from checker.auditing.text import summary
+from checker.certificate.layout import require_certificate_path
 from checker.cli.common import add_time_limit, answer, progress
 from checker.cli.data import add_data_arguments, add_label_arguments, read_options
 from checker.errors import InputError
@@ -35,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     keep_inputs([arguments.certificate], [arguments.file, arguments.labels])
+    require_certificate_path(arguments.certificate)
     result = audit(
         arguments.file,
         arguments.labels,

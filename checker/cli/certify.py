@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from checker.certificate.clusterings import spell_counts
+from checker.certificate.layout import require_certificate_path
 from checker.claims.certify import derive
 from checker.claims.files import bundled, locate, read_claim
 from checker.claims.verification import Verification, proved
@@ -40,6 +41,8 @@ def run(arguments: argparse.Namespace) -> int:
     claims = {path: read_claim(path) for path in paths}
     targets = {path: arguments.out / f"{path.stem}.json" for path in paths}
     keep_inputs(list(targets.values()), [*paths, *(c.instance_path for c in claims.values())])
+    for target in targets.values():
+        require_certificate_path(target)
     results, lines = [], []
     for path, claim in claims.items():
         try:

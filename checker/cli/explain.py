@@ -50,6 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _lines(found: Explanation, bound: Real) -> Iterator[str]:
     if found.coalition is None:
         yield "The certificate's lower bound is 1, so it names no blocking coalition."
+        yield "To learn whether some coalition blocks this clustering, use `corecheck audit`."
         return
     if found.case:
         yield f"Case: {found.case}"

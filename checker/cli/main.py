@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from checker.cli.common import complain
 from checker.errors import InputError, Refuted
@@ -63,8 +64,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 141
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
+
+
 def _parser(chosen: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="corecheck",
         description="Exact, certified core stability for max-loss clustering.",
         epilog="Exit codes: 0 answered, 1 claim not proved, 2 bad input, 3 out of time.",

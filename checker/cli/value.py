@@ -4,10 +4,12 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
+from checker.certificate.layout import require_certificate_path
 from checker.cli.common import add_time_limit, answer, progress
 from checker.cli.data import add_data_arguments, read_options
 from checker.errors import InputError
 from checker.files import keep_inputs
+from checker.readers.sheet import counted
 from checker.solve import CoreValue
 from checker.solve.api import core_value
 from checker.verifier.wording import spell_clusters
@@ -29,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     keep_inputs([arguments.certificate, arguments.write_claim], [arguments.file])
+    require_certificate_path(arguments.certificate)
     if arguments.write_claim:
         from checker.claims.drafts import require_replaceable, write_claim
 
@@ -58,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _lines(result: CoreValue, asked: str | None) -> Iterator[str]:
-    yield f"{result.instance.agents:,} agents, k = {result.k}, quota {result.quota:,}"
+    yield f"{counted(result.instance.agents, 'agent')}, k = {result.k}, quota {result.quota:,}"
     stopped = " (stopped early; both bounds are proved)" if result.status == "bounded" else ""
     yield f"Core value: {result.alpha}{stopped}"
     if asked and result.empty is not None:

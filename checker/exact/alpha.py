@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Rational
 from typing import TypeAlias
 
 from gmpy2 import mpq
@@ -37,6 +38,12 @@ class Real:
     def exact(self) -> str:
         return "inf" if isinstance(self.value, float) else expression(self.value, self.squared)
 
+    @property
+    def square(self) -> Factor:
+        if self.squared or isinstance(self.value, float):
+            return self.value
+        return self.value * self.value
+
     def enclosure(self, digits: int = DIGITS) -> tuple[str, str]:
         if isinstance(self.value, float):
             return "inf", "inf"
@@ -61,7 +68,7 @@ class Real:
         return f"{self.exact} = {self.decimal}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Alpha:
     """What is proved about a core value or an audit: at_least ≤ α ≤ at_most."""
 
@@ -95,6 +102,40 @@ class Alpha:
         if self.status != "exact":
             raise ValueError(f"alpha is only bounded: it lies {self}")
         return float(self.at_least)
+
+    def _compare(self, other: "Alpha | Rational | float") -> int:
+        """Exactly; a float is its binary value. Bounds that leave the answer open raise."""
+        least, most = self.at_least, self.at_most
+        if isinstance(other, Alpha):
+            low, high = other.at_least.square, other.at_most.square
+        else:
+            low = high = INFINITY if other == INFINITY else mpq(max(other, 0)) ** 2
+        if least.square > high or most.square < low:
+            return 1 if least.square > high else -1
+        if not least.square == most.square == low == high:
+            raise ValueError(f"the bounds do not settle this comparison: alpha lies {self}")
+        return 0
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Alpha):
+            mine, theirs = ((a.at_least.square, a.at_most.square) for a in (self, other))
+            return mine == theirs
+        return isinstance(other, Rational | float) and self._compare(other) == 0
+
+    def __lt__(self, other: "Alpha | Rational | float") -> bool:
+        return self._compare(other) < 0
+
+    def __gt__(self, other: "Alpha | Rational | float") -> bool:
+        return self._compare(other) > 0
+
+    def __le__(self, other: "Alpha | Rational | float") -> bool:
+        return not self > other
+
+    def __ge__(self, other: "Alpha | Rational | float") -> bool:
+        return not self < other
+
+    def __format__(self, specification: str) -> str:
+        return format(float(self), specification) if specification else str(self)
 
     def __str__(self) -> str:
         if self.status == "exact":

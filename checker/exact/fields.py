@@ -13,6 +13,7 @@ from checker.verifier.arithmetic import MAX_DEGREE
 
 # Joining fields of degrees m and n solves a system of m·n equations.
 MAX_JOINT_DEGREE = 256
+MAX_JOINT_BITS = 200_000  # roughly, of the polynomial that comes out
 
 X = fmpq_poly([0, 1])
 
@@ -86,6 +87,9 @@ def _primitive_element(a: Root, b: Root) -> tuple[Field, dict[Root, fmpq_poly]]:
             f"the numbers mix fields of degrees {m} and {n}, whose product is over the limit of "
             f"{MAX_JOINT_DEGREE}; write them as powers of one constant"
         )
+    bits = [root.polynomial.numer().height_bits() for root in (a, b)]
+    if m * n * (bits[0] * n + bits[1] * m) > MAX_JOINT_BITS:
+        raise InputError("the numbers mix roots whose polynomials are past the limit on size")
     f, g = a.polynomial, b.polynomial / b.coefficients[-1]
     zero, one = fmpq_poly(), fmpq_poly([1])
     x, y = [X] + [zero] * (n - 1), [zero, one] + [zero] * (n - 2)

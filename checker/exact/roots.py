@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
-from flint import arb, ctx, fmpq_poly, fmpz_poly
+from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
 
 from checker.errors import InputError
+from checker.exact.isolation import Interval, isolate, narrowed
 
-MAX_PRECISION = 1 << 17
+MAX_PRECISION = 1 << 15
 
 
 def precisions() -> Iterator[int]:
@@ -37,27 +37,35 @@ class Root:
         return fmpq_poly(list(self.coefficients))
 
     def ball(self, bits: int) -> arb:
-        return _real_balls(self.coefficients, bits)[self.index]
+        return _ball(self, bits)
+
+    def may_be(self, target: arb, bits: int) -> bool:
+        low, high = _intervals(self.coefficients)[self.index]
+        return not (target < low or target > high) and self.ball(bits).overlaps(target)
 
     def __neg__(self) -> "Root":
         flipped = tuple(c * (-1) ** (self.degree - i) for i, c in enumerate(self.coefficients))
-        return Root(flipped, len(_real_balls(self.coefficients, 128)) - 1 - self.index)
+        return Root(flipped, len(_intervals(self.coefficients)) - 1 - self.index)
 
 
 @lru_cache(1024)
-def _real_balls(coefficients: tuple[int, ...], bits: int) -> list[arb]:
-    # FLINT isolates the roots, and gives the real ones an imaginary part of exactly 0.
+def _intervals(coefficients: tuple[int, ...]) -> list[Interval]:
+    if len(coefficients) == 2:
+        return [(fmpq(-coefficients[0], coefficients[1]),) * 2]
+    return isolate(fmpz_poly(list(coefficients)))
+
+
+@lru_cache(4096)
+def _ball(root: Root, bits: int) -> arb:
+    interval = _intervals(root.coefficients)[root.index]
+    low, high = narrowed(root.polynomial.numer(), interval, bits)
     with ctx.workprec(bits):
-        roots: list[Any] = fmpz_poly(list(coefficients)).complex_roots()  # (root, multiplicity)
-        return sorted((root.real for root, _ in roots if root.imag.is_zero()), key=arb.mid)
+        return arb(low).union(arb(high))
 
 
 def real_roots(polynomial: fmpq_poly) -> list[Root]:
-    found = []
-    for factor, _ in polynomial.numer().factor()[1]:
-        coefficients = tuple(map(int, factor.coeffs()))
-        found += [Root(coefficients, i) for i in range(len(_real_balls(coefficients, 128)))]
-    return found
+    factors = [tuple(map(int, factor.coeffs())) for factor, _ in polynomial.numer().factor()[1]]
+    return [Root(factor, i) for factor in factors for i in range(len(_intervals(factor)))]
 
 
 def identify(polynomial: fmpq_poly, ball: Callable[[int], arb]) -> Root:
@@ -68,5 +76,5 @@ def identify(polynomial: fmpq_poly, ball: Callable[[int], arb]) -> Root:
         precision = next(bits)
         with ctx.workprec(precision):
             target = ball(precision)
-            candidates = [root for root in candidates if root.ball(precision).overlaps(target)]
+            candidates = [root for root in candidates if root.may_be(target, precision)]
     return candidates[0]

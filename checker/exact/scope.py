@@ -1,6 +1,5 @@
 """Evaluate expressions exactly, in a field that grows as they need it."""
 
-import re
 from collections.abc import Mapping
 
 import gmpy2
@@ -40,9 +39,10 @@ def decimal(written: str) -> mpq:
 
 
 def whole_number(written: str) -> int:
-    if not re.fullmatch(r"0*[1-9][0-9]{0,15}", written):
-        raise InputError(f"{written!r} is not a positive integer of at most 16 digits")
-    return int(written)
+    number = Scope().evaluate(written)
+    if isinstance(number, Algebraic) or number.denominator != 1 or not 1 <= number < 10**16:
+        raise InputError(f"{written[:30]!r} is not a positive integer of at most 16 digits")
+    return int(number)
 
 
 class Scope:

@@ -9,7 +9,7 @@ from gmpy2 import mpq, mpz
 
 from checker.exact.numbers import Algebraic, Number, from_root
 from checker.exact.roots import Root, real_roots
-from checker.verifier.arithmetic import Polynomial, spell, spell_sum
+from checker.verifier.arithmetic import Polynomial, spell, spell_rational, spell_sum
 from checker.verifier.wording import radical_terms
 
 
@@ -40,7 +40,8 @@ def _root_expression(root: Root) -> str:
     if root.degree == 2:
         c, b, a = root.coefficients
         middle, sign = Fraction(-b, 2 * a), 1 if root.index else -1
-        return spell_sum([(middle, ""), (Fraction(sign), f"sqrt({middle**2 - Fraction(c, a)})")])
+        radicand = spell_rational(middle**2 - Fraction(c, a))
+        return spell_sum([(middle, ""), (Fraction(sign), f"sqrt({radicand})")])
     roots = [from_root(other) for other in real_roots(root.polynomial)]
     places = 3
     while True:

@@ -70,9 +70,7 @@ def _constants(section: Entry, given: Mapping[str, Entry], path: Path) -> Scope:
     scope, declared = Scope(), section.table()
     for name, entry in given.items():
         if name not in declared:
-            raise entry.error(
-                f"{path} has no such constant; it has {', '.join(declared) or 'none'}"
-            )
+            raise entry.error(f"{path} has no such constant; it has {', '.join([*declared, 'q'])}")
     for name, entry in declared.items():
         if name in ("q", "x") or not re.fullmatch(NAME, name):
             raise entry.error("a constant's name is one word, other than q and x")

@@ -8,8 +8,10 @@ from checker.methods.cover import Cover
 from checker.methods.results import Clustering, Comparison
 from checker.readers.sheet import counted, listed
 from checker.triangles.text import shown
+from checker.verifier.wording import spell_clusters
 
 MOST_CLUSTERS = 30
+MOST_SITES = 150
 
 
 def summary(result: Clustering | Comparison | Cover) -> str:
@@ -32,7 +34,7 @@ def _clustering(result: Clustering) -> list[str]:
     lines = [
         f"{result.method}: {counted(len(clusters), 'cluster')}, audited for {agents} "
         f"at k = {result.k} and quota {result.core.quota:,}",
-        *_clusters(clusters),
+        _whole(clusters),
     ]
     if result.noise:
         lines.append(f"  noise: {listed(result.noise)}")
@@ -49,6 +51,14 @@ def _clustering(result: Clustering) -> list[str]:
         f"Inside clusters: {inside}",
         f"Costs: k-means {result.k_means_cost:.6g}, k-medoids {result.k_medoids_cost:.6g}",
     ]
+
+
+def _whole(clusters: Sequence[Sequence[str]]) -> str:
+    """The clustering as `explain` reads it or, if it is long, only its sizes."""
+    if sum(map(len, clusters)) <= MOST_SITES:
+        return f"  {spell_clusters(clusters)}"
+    sizes = listed([str(len(cluster)) for cluster in clusters])
+    return f"  sites in each: {sizes}; --labels-out or --json gives the clusters"
 
 
 def _clusters(clusters: Sequence[Sequence[str]]) -> list[str]:

@@ -38,6 +38,11 @@ def write_report(
     targets = _pages(Path(output), names) if in_folder else [Path(output)]
     keep_inputs([*targets], paths)
 
+    if targets[0].suffix.lower() == ".tex" and rb"\documentclass" in _start(targets[0], 100_000):
+        raise InputError(
+            f"{targets[0]}: this is a whole document, and would be lost; name a new file"
+        )
+
     subjects = [_subject(source, name) for source, name in zip(sources, names, strict=True)]
     if in_folder:
         texts = [render(subject, ".html", index=INDEX) for subject in subjects]
@@ -79,17 +84,17 @@ def _pages(folder: Path, names: list[Path]) -> list[Path]:
             raise InputError(f"{page}: two pages would have this name; rename a certificate")
         taken.add(page.name.casefold())
         # The user did not name these files, so none but an earlier report may be replaced.
-        if _is_foreign(page):
+        if page.exists() and GENERATOR.encode() not in _start(page, 1000):
             raise InputError(f"{page}: this file is not a report and would be lost; move it first")
     return pages
 
 
-def _is_foreign(page: Path) -> bool:
+def _start(page: Path, size: int) -> bytes:
     try:
         with page.open("rb") as file:
-            return GENERATOR.encode() not in file.read(1000)
+            return file.read(size)
     except FileNotFoundError:
-        return False
+        return b""
     except OSError as error:
         raise InputError(f"{page}: cannot write here: {error.strerror}") from None
 

@@ -6,7 +6,7 @@ from typing import Unpack
 
 from checker.budget import Budget
 from checker.errors import InputError, located
-from checker.exact import Number, Scope
+from checker.exact import Alpha, Number, Scope
 from checker.instance import Instance
 from checker.readers import ReadOptions, Source, load
 from checker.solve.value import CoreValue, solve
@@ -16,7 +16,7 @@ def core_value(
     data: Source,
     k: int | None = None,
     *,
-    alpha: str | float | Fraction | None = None,
+    alpha: str | float | Fraction | Alpha | None = None,
     time_limit: float | None = None,
     progress: Callable[[str], None] | None = None,
     **options: Unpack[ReadOptions],
@@ -33,7 +33,8 @@ def core_value(
     if k is None and (k := instance.k) is None:
         raise InputError("the number of clusters is missing: give k (-k K)")
     with located("alpha"):
-        asked = None if alpha is None else read_factor(str(alpha), instance)
+        source = (alpha.exact or alpha.upper) if isinstance(alpha, Alpha) else alpha
+        asked = None if source is None else read_factor(str(source), instance)
     return solve(instance, k, budget, asked)
 
 

@@ -14,6 +14,8 @@ from .space import Space
 
 PLACES = 6
 LONGEST_EXACT = 200
+LONGEST_POWERED = 20_000  # characters; powers of a longer number could use up the limit on work
+HIGHEST_ROOT = 6
 LARGEST_LISTED = 16
 
 
@@ -66,12 +68,25 @@ def decimals(number: Number, squared: bool = False, places: int = PLACES) -> tup
     return _with_point(below, places), _with_point(below if is_exact else above, places)
 
 
+def brief(bound: Number, squared: bool) -> str:
+    """A bound, which is positive, as a root of a rational if a low power of it is rational."""
+    written, power = exact(bound, squared), bound
+    if any(bound.coefficients[1:]) and len(written) <= LONGEST_POWERED:
+        for n in range(2, HIGHEST_ROOT + 1):
+            power = power * bound
+            if not any(power.coefficients[1:]):
+                zeros = (Fraction(0),) * (n * (1 + squared) - 1)
+                modulus = (-power.coefficients[0], *zeros, Fraction(1))
+                radical = spell_sum(radical_terms((Fraction(0), Fraction(1)), modulus))
+                written = radical if squared else min(written, radical, key=len)
+                break
+    return written if len(written) <= LONGEST_EXACT else "the certificate's number"
+
+
 def shown(factor: Factor, squared: bool) -> str:
     if factor is None:
         return "infinity"
-    written, (low, high) = exact(factor, squared), decimals(factor, squared)
-    if len(written) > LONGEST_EXACT:
-        return f"the certificate's number in [{low}, {high}]"
+    written, (low, high) = brief(factor, squared), decimals(factor, squared)
     return written if low == high else f"{written} (in [{low}, {high}])"
 
 
@@ -96,7 +111,7 @@ def statement(space: Space, claim: Claim) -> str:
             what = f"lies in R^{dimension} and has"
         words = f"the instance {what} core value {bounds}."
         if least is None or space.field.constant(1) < least:
-            limit = "" if least is None else f" < {exact(least, space.squared)}"
+            limit = "" if least is None else f" < {brief(least, space.squared)}"
             words += f" Its α-core is empty for every α with 1 ≤ α{limit}."
     else:
         audit = "core" if claim.notion == "core" else "FJR"

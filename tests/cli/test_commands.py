@@ -40,6 +40,7 @@ def test_running_out_of_time_gives_bounds_and_a_certificate(corecheck, tmp_path)
         (["--set", "q=5", "--set", "M=10", "--alpha", "1.1"], "every q ≥ 5", "2^(1/5)"),
         (["--set", "q=2"], "q = 2", "1"),
         (["-k", "2"], "q = 5", "1"),
+        (["--set", "q=1e6"], "every q ≥ 1000000", "2^(1/5)"),
     ],
 )
 def test_a_written_claim_certifies(flags, sizes, exact, corecheck, tmp_path):
@@ -47,6 +48,43 @@ def test_a_written_claim_certifies(flags, sizes, exact, corecheck, tmp_path):
     proved = corecheck("certify", tmp_path / "mine.toml", "--out", tmp_path, "--json").json
     assert sizes in proved["statement"]
     assert proved["alpha"]["exact"] == exact
+
+
+@pytest.mark.parametrize("far", ["sqrt(14 + sqrt(5))", "2 + sqrt(2) + sqrt(3)/2 - sqrt(5)/9"])
+def test_a_value_in_a_large_field_is_claimed_as_a_ratio(far, corecheck, tmp_path):
+    flags = "--set", f"M={far}", "--write-claim", tmp_path / "mine.toml", "--json"
+    found = corecheck("value", PAPER, *flags).json
+    proved = corecheck("certify", tmp_path / "mine.toml", "--out", tmp_path, "--json").json
+    assert proved["alpha"] == found["alpha"]
+    assert float(found["alpha"]["upper"]) < 2**0.2
+
+
+def test_only_a_draft_or_a_certificate_is_replaced(corecheck, tmp_path):
+    claim = tmp_path / "mine.toml"
+    assert [corecheck("value", PAPER, "--write-claim", claim).code for _ in range(2)] == [0, 0]
+    assert [corecheck("certify", claim, "--out", tmp_path).code for _ in range(2)] == [0, 0]
+    kept = {
+        "mine.toml": "# checked on paper\n" + claim.read_text(),
+        "mine.json": '{"notes": 1}',
+        "data.csv": "1,2",
+        "paper.tex": r"\documentclass{article}",
+    }
+    for name, content in kept.items():
+        (tmp_path / name).write_text(content)
+    assert corecheck("value", PAPER, "--write-claim", claim).code == 2
+    assert corecheck("certify", claim, "--out", tmp_path).code == 2
+    assert corecheck("value", PAPER, "--certificate", tmp_path / "data.csv").code == 2
+    assert (
+        corecheck("report", CERTIFICATES / "plane-9.json", "-o", tmp_path / "paper.tex").code == 2
+    )
+    assert {name: (tmp_path / name).read_text() for name in kept} == kept
+
+
+def test_what_cluster_prints_can_be_explained(corecheck):
+    printed = corecheck("cluster", PAPER, "--method", "greedy-capture").out.splitlines()[1]
+    assert corecheck("explain", CERTIFICATES / "theorem-1.json", printed, "--json").json[
+        "coalition"
+    ]
 
 
 def test_a_claim_about_a_table_that_is_no_metric(corecheck, tmp_path):
@@ -74,6 +112,7 @@ def test_nothing_of_the_users_is_written_over(corecheck, tmp_path):
         (["-k", "0"], "k must be from 1"),
         (["-k", "10"], "k must be from 1"),
         (["--alpha", "0.9"], "at least 1"),
+        (["-k", "2.0"], "see `corecheck value --help`"),
         (["--set", "M"], "NAME=VALUE"),
         (["--time-limit", "nan"], "time limit"),
     ],

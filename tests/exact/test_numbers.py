@@ -6,10 +6,13 @@ from decimal import Decimal
 
 import pytest
 import sympy
+from flint import fmpq_poly
 from gmpy2 import mpq
 
 from checker.errors import InputError
 from checker.exact import INFINITY, Algebraic, Alpha, Real, Scope, gain
+from checker.exact.numbers import from_root
+from checker.exact.roots import real_roots
 
 
 def value(source):
@@ -99,6 +102,34 @@ def test_a_bounded_alpha_has_no_float():
     with pytest.raises(ValueError, match="only bounded"):
         float(bounded)
     assert float(Alpha.between(INFINITY, INFINITY, squared=True)) == math.inf
+
+
+def test_alphas_compare_exactly():
+    root = Alpha.between(mpq(2), mpq(2), squared=True)
+    assert 1.414213562373095 < root < 2**0.5  # the nearest float is above the root
+    assert root == Alpha.between(value("sqrt(2)"), value("sqrt(2)"), squared=False)
+    assert f"{root:.3f}" == "1.414"
+    assert 1 <= Alpha.between(mpq(9, 4), mpq(9, 4), squared=True) == 1.5
+    bounded = Alpha.between(mpq(2), mpq(3), squared=False)
+    assert 1 < bounded < math.inf
+    with pytest.raises(ValueError, match="do not settle"):
+        assert bounded > 2.5
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_real_roots_are_sympys(seed):
+    chance = random.Random(seed)
+    terms = [chance.randint(-9, 9) * 10 ** chance.choice([0, 0, 12]) for _ in range(seed % 8 + 2)]
+    expected = set(sympy.Poly([1, *terms], sympy.Symbol("x")).real_roots())
+    found = sorted(map(from_root, real_roots(fmpq_poly([*terms[::-1], 1]))))
+    assert list(map(float, found)) == pytest.approx(sorted(map(float, expected)), rel=1e-12, abs=0)
+
+
+def test_roots_that_are_very_close_are_told_apart():
+    """Mignotte's polynomial has two roots within 1e-30 of 1/1000."""
+    polynomial = "x^20 - 2*(1000*x - 1)^2"
+    below, above = (value(f"root({polynomial}, {ends})") for ends in ("0, 0.001", "0.001, 1"))
+    assert mpq(1, 1000) - mpq(1, 10**30) < below < above < mpq(1, 1000) + mpq(1, 10**30)
 
 
 def test_gains_at_zero():

@@ -119,7 +119,9 @@ def test_a_field_of_degree_forty():
     far = "sqrt(2) + sqrt(3) + sqrt(5)"
     result = checker.core_value(ROOT / "instances" / "five-cycle.toml", settings={"M": far})
     assert result.alpha.exact == "2^(1/5)"
-    assert certified(result)["instance"]["field"]["polynomial"].startswith("t^40")
+    certificate = certified(result)
+    assert certificate["instance"]["field"]["polynomial"].startswith("t^40")
+    assert "exactly 2^(1/5) (in" in checker.verify(certificate).statement
 
 
 @pytest.mark.parametrize("k", [3, 7, 10])

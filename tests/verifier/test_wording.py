@@ -143,7 +143,7 @@ NUMBERS = [
         RATIONALS,
         f"{10**99 + 1}/{10**99}",
         False,
-        "the certificate's number in [1.000000, 1.000001]",
+        "the certificate's number (in [1.000000, 1.000001])",
     ),
     (ROOT_TWO, "3 - t", False, "3 - sqrt(2) (in [1.585786, 1.585787])"),
     (ROOT_TWO, "4 + t", True, "sqrt(4 + sqrt(2)) (in [2.326846, 2.326847])"),
