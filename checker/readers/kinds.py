@@ -64,7 +64,11 @@ def _declared_table(sheet: Sheet, options: ReadOptions) -> Instance:
         if shapeless and 1 in sheet.cells.shape:
             return _table(condensed(sheet.cells.ravel(), sheet))
         # Three pairs are a square too, but one that ends in 0 is a table with a fault.
-        if sheet.width != 3 or not (shapeless or rough_size(sheet.cells[-1, -1])):
+        if (
+            sheet.width != 3
+            or sheet.height < 3
+            or not (shapeless or rough_size(sheet.cells[-1, -1]))
+        ):
             raise
         try:
             return _titled(listed_table(sheet, options), sheet)

@@ -144,6 +144,7 @@ def test_a_beaten_edge_is_noted(saved):
         ("a,b,1\nb,c,1\na,c,1\na,b,2", ["line 1 and line 4", "two distances"]),
         ("a,b,1\nb,c,1\na,c,1\na,a,2", ["line 4", "diagonal"]),
         ("0,1,2\n2,0,3\n1,2,0", ["not symmetric"]),
+        ("name,x,y\na,1,2", ["neither a square"]),
     ],
 )
 def test_faults_in_a_list_of_pairs(saved, text, phrases):
