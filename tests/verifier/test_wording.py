@@ -2,9 +2,10 @@
 
 import pytest
 
+from checker.verifier import wording
 from checker.verifier.arithmetic import RATIONALS, read_field
 from checker.verifier.kernel import Claim
-from checker.verifier.wording import decimals, description, exact, quoted, shown, statement
+from checker.verifier.wording import brief, decimals, description, exact, quoted, shown, statement
 from tests.verifier.build import (
     CYCLE_FAMILY,
     CYCLE_HINTS,
@@ -165,6 +166,31 @@ NUMBERS = [
 )
 def test_a_number_is_shown_exactly_and_rounded_outward(field, written, squared, expected):
     assert shown(read_field(field).exact(written, "it"), squared) == expected
+
+
+ROOTS = {
+    "a square root, of a square": (ROOT_TWO, "t", True, "2^(1/4)"),
+    "a cube root, of a square": (radical("t^3 - 5", "1", "2"), "t", True, "5^(1/6)"),
+    "the highest root": (radical("t^6 - 2", "1", "2"), "t", True, "2^(1/12)"),
+    "too high a root": (radical("t^7 - 2", "1", "2"), "t", True, "sqrt(2^(1/7))"),
+    "a root that t hides": (radical("t^2 - t - 1", "1", "2"), "2*t - 1", False, "sqrt(5)"),
+    "the shorter of two forms": (ROOT_TWO, "1000*t", False, "1000*sqrt(2)"),
+    "a longer form, for a square": (ROOT_TWO, f"{10**9}*t", True, f"{2 * 10**18}^(1/4)"),
+    "a rational": (RATIONALS, "2", True, "sqrt(2)"),
+}
+
+
+@each(("field", "written", "squared", "expected"), ROOTS)
+def test_a_root_of_a_rational_is_shown_as_one(field, written, squared, expected):
+    assert brief(read_field(field).exact(written, "it"), squared) == expected
+
+
+def test_a_long_number_is_not_raised_to_powers(monkeypatch):
+    t = read_field(ROOT_TWO).exact("t", "it")
+    monkeypatch.setattr(wording, "LONGEST_POWERED", len("sqrt(sqrt(2))"))
+    assert brief(t, True) == "2^(1/4)"
+    monkeypatch.setattr(wording, "LONGEST_POWERED", len("sqrt(sqrt(2))") - 1)
+    assert brief(t, True) == "sqrt(sqrt(2))"
 
 
 def test_a_number_is_not_a_square_unless_that_is_said():
