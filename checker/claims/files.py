@@ -45,11 +45,10 @@ class Claim:
 def bundled() -> dict[str, Path]:
     """The claims that ship with the package, the paper's first."""
 
-    def order(path: Path) -> tuple[bool, str, int]:
-        family = path.stem.partition("-")[0]
-        return family != "theorem", family, len(path.stem)
+    def order(path: Path) -> tuple[bool, list[str]]:
+        return not path.stem.startswith("theorem"), [part.zfill(9) for part in path.stem.split("-")]
 
-    return {path.stem: path for path in sorted(sorted(PROOFS.glob("*.toml")), key=order)}
+    return {path.stem: path for path in sorted(PROOFS.glob("*.toml"), key=order)}
 
 
 def locate(claim: str) -> Path:

@@ -47,6 +47,7 @@ class Game:
         self.ranks = [[0] * len(self.sites) for _ in self.sites]
         for (i, j), length in lengths.items():
             self.ranks[i][j] = self.ranks[j][i] = rank[length]
+        self._rank_array = np.array(self.ranks)
         self.gain = cache(self._gain)
 
     def _gain(self, old: int, new: int) -> Factor:
@@ -82,7 +83,7 @@ class Game:
             1 if isinstance(alpha, float) else bisect(self.ladder, self.ladder[losses[i]] / alpha)
             for i in self.sites
         ]
-        edges = np.array(self.ranks) < np.minimum.outer(cuts, cuts)
+        edges = self._rank_array < np.minimum.outer(cuts, cuts)
         np.fill_diagonal(edges, False)
         return as_sets(edges), as_set(i for i in self.sites if losses[i])
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from pysat.solvers import Glucose4
+from pysat.solvers import Glucose4, Minisat22
 
 from checker.bitsets import as_set
 from checker.budget import Budget
@@ -23,7 +23,7 @@ def settle_lazily(game: Game, best: Solution, known: Iterable[Coalition], budget
     """
     encoding = Encoding(game.ranks, game.k)
     coalitions = list(dict.fromkeys(known))
-    with Glucose4(bootstrap_with=encoding.clustering_clauses()) as solver:
+    with Minisat22(bootstrap_with=encoding.clustering_clauses()) as solver:
         while best.at_most > 1:
             spoils = game.spoils(best.at_most)
             solver.append_formula(_content_clauses(game, encoding, coalitions, spoils))
@@ -99,7 +99,7 @@ def needed_blockers(game: Game, solution: Solution) -> list[Coalition]:
     encoding, spoils = Encoding(game.ranks, game.k), game.spoils(solution.at_least)
     usable = [c for c in solution.blockers if can_block(game, c, spoils)]
     switched = dict(enumerate(usable, encoding.variables + 1))
-    with Glucose4(bootstrap_with=encoding.clustering_clauses()) as solver:
+    with Minisat22(bootstrap_with=encoding.clustering_clauses()) as solver:
         for switch, clause in zip(
             switched, _content_clauses(game, encoding, usable, spoils), strict=True
         ):
@@ -113,7 +113,10 @@ def needed_blockers(game: Game, solution: Solution) -> list[Coalition]:
 
 
 def refutation(game: Game, coalitions: list[Coalition], spoils: Spoils) -> list[Clause]:
-    """The clauses that the solver learns on its way to the empty one."""
+    """The clauses that the solver learns on its way to the empty one.
+
+    MiniSat is the quicker on these clauses, but writes no proof.
+    """
     encoding = Encoding(game.ranks, game.k)
     clauses = [
         *encoding.clustering_clauses(),

@@ -139,7 +139,7 @@ def _search(instance: Instance, k: int, best: Solution, budget: Budget) -> None:
 
     sites = len(instance.names)
     # SAT settles a few dozen sites at once, and is slow to find a core clustering among more.
-    deviators = deviate(instance, k, best, min(1 + sites**3 // 1000, MAX_ROUNDS), budget)
+    deviators = deviate(instance, k, best, min(1 + (sites // 20) ** 4, MAX_ROUNDS), budget)
     budget.check()
     if is_encodable(sites, k):
         from checker.solve.lazy import settle_lazily

@@ -56,6 +56,8 @@ def test_each_bundled_claim_gives_its_committed_certificate(name, corecheck, tmp
         ("plane-9", "1.148642", "every k ≥ 3 and q = 3"),
         ("plane-12", "1.256343", "every k ≥ 3 and q = 4"),
         ("plane-21", "1.309870", "every k ≥ 3 and q = 7"),
+        ("plane-9-exact", "1.148698354997035", "every k ≥ 3 and q = 3"),
+        ("plane-21-exact", "1.324717957244746", "every k ≥ 3 and q = 7"),
     ],
 )
 def test_what_the_certificates_prove(name, digits, sizes):

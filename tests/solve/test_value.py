@@ -13,9 +13,11 @@ from sklearn.datasets import load_wine
 import checker
 from checker import reference
 from checker.budget import Budget, OutOfTime
+from checker.claims import files as claims
 from checker.exact import Scope
 from checker.solve import cases, enumeration, solve
 from tests.support import (
+    CERTIFICATES,
     ROOT,
     agent_table,
     bundled,
@@ -36,16 +38,16 @@ def certified(result):
 
 
 def value_over_sites(instance, k):
-    """From the definitions, with every set of sites that has enough agents."""
+    """From the definitions, in floats, with every set of sites that has enough agents."""
     sites = range(len(instance.names))
-    d = [[int(instance.distances.exact(i, j)) for j in sites] for i in sites]
+    d = (instance.distances.estimates() ** (0.5 if instance.distances.squared else 1)).tolist()
     sets = (s for size in sites for s in combinations(sites, size + 1))
     large = [s for s in sets if sum(instance.weights[i] for i in s) >= instance.quota(k)]
     new = np.array([[reference.loss(d, i, s) if i in s else 0 for i in sites] for s in large])
     audits = []
     for clustering in reference.clusterings(len(sites), k):
         old = {i: reference.loss(d, i, cluster) for cluster in clustering for i in cluster}
-        gains = np.where(new > 0, np.array([old[i] for i in sites]) / np.maximum(new, 1), np.inf)
+        gains = np.where(new > 0, np.array([old[i] for i in sites]) / np.maximum(new, 0.1), np.inf)
         audits.append(gains.min(axis=1).max())
     return max(1, min(audits))
 
@@ -68,6 +70,13 @@ def test_perturbed_gadgets(method):
         values.append(float(result))
     assert sum(value > 1 for value in values) >= 10
     assert 1 in values
+
+
+@pytest.mark.parametrize("name", claims.bundled())
+def test_each_bundled_value(name):
+    instance = claims.read_claim(claims.bundled()[name]).instance.at()
+    proved = checker.verify(CERTIFICATES / f"{name}.json")
+    assert float(proved) == pytest.approx(value_over_sites(instance, 3), rel=1e-12)
 
 
 def test_ties_zeros_and_every_k(method):
