@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 from checker.cli.common import add_settings, settings
-from checker.instance import Instance
-from checker.readers import Kind, Labelling, Noise, ReadOptions, load, read_labels
+from checker.readers import Kind, Noise, ReadOptions
 
 
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,10 +59,6 @@ def read_options(arguments: argparse.Namespace) -> ReadOptions:
     )
 
 
-def load_data(arguments: argparse.Namespace) -> Instance:
-    return load(arguments.file, **read_options(arguments))
-
-
 def add_label_arguments(parser: argparse.ArgumentParser, required: bool) -> None:
     parser.add_argument(
         "--labels",
@@ -77,7 +72,3 @@ def add_label_arguments(parser: argparse.ArgumentParser, required: bool) -> None
         choices=get_args(Noise),
         help="what the agents with label -1 are: each alone, one cluster, or left out",
     )
-
-
-def load_labels(arguments: argparse.Namespace, instance: Instance) -> Labelling:
-    return read_labels(arguments.labels, instance, noise=arguments.noise)

@@ -21,13 +21,13 @@ def lower_evidence(
     if enumeration.is_enumerable(sites, game.k, bool(game.instance.slopes)):
         coalitions = enumeration.few_blockers(game, solution, list(named.values()))
     else:
-        from checker.solve.lazy import needed_blockers
+        from checker.solve.refutation import needed_blockers
 
-        coalitions = needed_blockers(game, solution)
+        coalitions = needed_blockers(game, solution.blockers, spoils)
     name_of = {coalition: name for name, coalition in named.items()}
     unused = (name for n in count(1) if (name := f"S{n}") not in named)
     name_of = {c: name_of.get(c) or next(unused) for c in coalitions}
-    names = game.instance.names
+    names, whole = game.instance.names, {name: i for i, name in enumerate(writer.instance.names)}
 
     def written(tree: Leaf | Split) -> dict[str, object]:
         if isinstance(tree, Split):
@@ -36,19 +36,17 @@ def lower_evidence(
         return {
             "case": [[names[i] for i in cluster] for cluster in tree.clusters],
             "coalition": name_of[tree.coalition],
-            "gains": {
-                names[i]: {
-                    "new": writer.number(ladder[game.loss(i, tree.coalition)]),
-                    "old": writer.number(ladder[losses[i]]),
-                }
+            "gains": writer.gains(
+                (whole[names[i]], ladder[game.loss(i, tree.coalition)], ladder[losses[i]])
                 for i in tree.coalition
-            },
+            ),
         }
 
     if tree := case_tree(game, coalitions, spoils):
         cover: dict[str, object] = {"cases": written(tree)}
     else:
-        from checker.solve.lazy import can_block, refutation
+        from checker.solve.lazy import can_block
+        from checker.solve.refutation import refutation
 
         coalitions = [c for c in coalitions if can_block(game, c, spoils)]
         cover = {"clauses": refutation(game, coalitions, spoils)}

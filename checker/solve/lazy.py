@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from pysat.solvers import Glucose4, Minisat22
+from pysat.solvers import Minisat22
 
 from checker.bitsets import as_set
 from checker.budget import Budget
@@ -26,9 +26,9 @@ def settle_lazily(game: Game, best: Solution, known: Iterable[Coalition], budget
     with Minisat22(bootstrap_with=encoding.clustering_clauses()) as solver:
         while best.at_most > 1:
             spoils = game.spoils(best.at_most)
-            solver.append_formula(_content_clauses(game, encoding, coalitions, spoils))
+            solver.append_formula(content_clauses(game, encoding, coalitions, spoils))
             while True:
-                if not _is_satisfiable(solver, budget):
+                if not is_satisfiable(solver, budget):
                     best.blockers, best.at_least = coalitions, best.at_most
                     return
                 clusters = _clusters(encoding, solver.get_model())
@@ -36,11 +36,11 @@ def settle_lazily(game: Game, best: Solution, known: Iterable[Coalition], budget
                 if not found:
                     break
                 coalitions += found
-                solver.append_formula(_content_clauses(game, encoding, found, spoils))
+                solver.append_formula(content_clauses(game, encoding, found, spoils))
             try_clustering(game.instance, game.k, clusters, best, budget)
 
 
-def _content_clauses(
+def content_clauses(
     game: Game, encoding: Encoding, coalitions: Iterable[Coalition], spoils: Spoils
 ) -> list[Clause]:
     return [
@@ -54,7 +54,7 @@ def can_block(game: Game, coalition: Coalition, spoils: Spoils) -> bool:
     return all(loss <= max(game.ranks[i]) for i, loss in game.demands(coalition, spoils))
 
 
-def _is_satisfiable(solver: Any, budget: Budget, assumptions: Sequence[int] = ()) -> bool:
+def is_satisfiable(solver: Any, budget: Budget, assumptions: Sequence[int] = ()) -> bool:
     answer = None
     while answer is None:
         budget.check()
@@ -67,9 +67,8 @@ def _is_satisfiable(solver: Any, budget: Budget, assumptions: Sequence[int] = ()
 def _clusters(encoding: Encoding, model: list[int]) -> Clusters:
     clusters: Clusters = [[] for _ in range(encoding.k)]
     for i in range(encoding.n):
-        clusters[next(c for c in range(encoding.k) if model[encoding.member(i, c) - 1] > 0)].append(
-            i
-        )
+        first = next(c for c in range(encoding.k) if model[encoding.member(i, c) - 1] > 0)
+        clusters[first].append(i)
     return list(filter(None, clusters))
 
 
@@ -92,37 +91,3 @@ def _tightened(game: Game, clique: Coalition) -> Coalition:
         members.remove(dropped)
         spare -= weights[dropped]
     return tuple(members)
-
-
-def needed_blockers(game: Game, solution: Solution) -> list[Coalition]:
-    """The coalitions that the solver's refutation uses."""
-    encoding, spoils = Encoding(game.ranks, game.k), game.spoils(solution.at_least)
-    usable = [c for c in solution.blockers if can_block(game, c, spoils)]
-    switched = dict(enumerate(usable, encoding.variables + 1))
-    with Minisat22(bootstrap_with=encoding.clustering_clauses()) as solver:
-        for switch, clause in zip(
-            switched, _content_clauses(game, encoding, usable, spoils), strict=True
-        ):
-            solver.add_clause([-switch, *clause])
-        needed = list(switched)
-        while not _is_satisfiable(solver, Budget(), needed) and len(solver.get_core()) < len(
-            needed
-        ):
-            needed = sorted(solver.get_core())
-    return [switched[switch] for switch in needed]
-
-
-def refutation(game: Game, coalitions: list[Coalition], spoils: Spoils) -> list[Clause]:
-    """The clauses that the solver learns on its way to the empty one.
-
-    MiniSat is the quicker on these clauses, but writes no proof.
-    """
-    encoding = Encoding(game.ranks, game.k)
-    clauses = [
-        *encoding.clustering_clauses(),
-        *_content_clauses(game, encoding, coalitions, spoils),
-    ]
-    with Glucose4(bootstrap_with=clauses, with_proof=True) as solver:
-        _is_satisfiable(solver, Budget())
-        lines = [line.split()[:-1] for line in solver.get_proof() if not line.startswith("d")]
-    return [*(list(map(int, line)) for line in lines if line), []]

@@ -5,8 +5,8 @@ import pytest
 from scipy.sparse import eye
 
 from checker import load
-from checker.cli.data import add_data_arguments, add_label_arguments, load_data, load_labels
-from checker.readers import sheet, text
+from checker.cli.data import add_data_arguments, add_label_arguments, read_options
+from checker.readers import read_labels, sheet, text
 from tests.readers.common import lower, refused
 
 FAMILY = '[constants]\nt = 2\n[sites]\nA = "q"\nB = "q"\n[distances]\nA = { B = "t" }'
@@ -81,7 +81,10 @@ def test_flags_give_what_the_keywords_give(saved):
     add_label_arguments(parser, required=True)
     flags = "--as points --columns 2 --names 1 --header --decimal , --standardize --noise drop"
     arguments = parser.parse_args([str(path), "--labels", str(labels), *flags.split()])
-    instance = load_data(arguments)
+    instance = load(arguments.file, **read_options(arguments))
     same = load(path, columns=[2], names=1, header=True, decimal=",", standardize=True)
     assert (lower(instance), instance.notes) == (lower(same), same.notes)
-    assert load_labels(arguments, instance).instance.names == ["a", "c"]
+    assert read_labels(arguments.labels, instance, noise=arguments.noise).instance.names == [
+        "a",
+        "c",
+    ]
