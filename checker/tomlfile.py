@@ -63,14 +63,22 @@ class Entry:
     def one_or_more(self) -> list["Entry"]:
         return list(self) if isinstance(self.value, list) else [self]
 
-    def text(self) -> str:
+    def _line(self) -> str:
         """The string on one line, however it is wrapped in the file."""
         if not isinstance(self.value, str):
             raise self.error("this must be text in quotes")
-        line = " ".join(self.value.split())
+        return " ".join(self.value.split())
+
+    def text(self) -> str:
+        line = self._line()
         if not (line and line.isprintable()):
             raise self.error("this is empty, or has an unprintable character")
         return line
+
+    def prose(self) -> list[str]:
+        """Free text, as lines that a certificate can hold: none empty, and nothing invisible."""
+        lines = ("".join(filter(str.isprintable, entry._line())) for entry in self.one_or_more())
+        return list(filter(None, lines))
 
     def verbatim(self) -> str:
         """A name or a path, whose spaces matter."""

@@ -90,7 +90,7 @@ def read_claim(path: Path) -> Claim:
     every_k = "every_k" in keys and keys["every_k"].boolean()
     if "padding" in keys and not every_k:
         raise keys["padding"].error("this step needs every_k = true")
-    words = {key: [line.text() for line in keys[key].one_or_more()] for key in WORDS if key in keys}
+    words = {key: keys[key].prose() for key in WORDS if key in keys}
     words["notes"] = words.pop("note", [])
     return Claim(
         path=path,

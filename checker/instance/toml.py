@@ -45,8 +45,8 @@ def read_instance(path: Path, settings: Mapping[str, object] | None = None) -> I
         instance = Instance(names, weights, table, k, slopes, q_from, coordinates=coordinates)
     instance = replace(
         instance,
-        title=keys["title"].text() if "title" in keys else "",
-        notes=tuple(note.text() for note in keys["note"].one_or_more()) if "note" in keys else (),
+        title=" ".join(keys["title"].prose()) if "title" in keys else "",
+        notes=tuple(keys["note"].prose()) if "note" in keys else (),
         constants=scope.constants,
     )
     if size is None:

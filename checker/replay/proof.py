@@ -105,7 +105,7 @@ def _described(fields: Mapping[str, Entry]) -> Draft:
     return {
         "name": fields["name"].text(),
         "verdict": "repaired" if "printed" in fields else "holds",
-        "free_text": {key: [entry.text()] for key, entry in words.items() if entry},
+        "free_text": {key: entry.prose() for key, entry in words.items() if entry},
     }
 
 

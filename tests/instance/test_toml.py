@@ -52,6 +52,11 @@ def test_windows_files_and_accents(read):
     assert distance(instance, "Zoë", "b") == 2
 
 
+def test_free_text_may_be_empty_or_hold_invisible_marks(read):
+    instance = read('title = ""\nnote = ["a\u200db", ""]\n[distances]\na.b = 1')
+    assert (instance.title, instance.notes) == ("", ("ab",))
+
+
 def test_a_full_table_of_square_roots_is_held_as_squares(read):
     primes = iter([2, 3, 5, 7, 11, 13, 17, 19, 23, 29])
     cells = [f's{i}.s{j} = "sqrt({next(primes)})"' for i in range(5) for j in range(i)]
