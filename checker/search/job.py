@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from checker.search.game import Floats
 from checker.search.ladder import Ladder
@@ -40,6 +41,9 @@ class Outcome:
 
 def explore(task: Task, number: int, seconds: float) -> Outcome:
     """Job `number` of the task. Unless the time runs out, its outcome depends on nothing else."""
+    # Threaded sums round differently, which would change the course of the polish. Nothing
+    # restores the limit, since other jobs may share the process.
+    threadpool_limits(1)
     deadline, best = time.monotonic() + seconds, None
     for layout in _layouts(task, Random(f"{task.seed} {number}"), first=number == 0):
         if layout and layout.beats(best):

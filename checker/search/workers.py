@@ -42,8 +42,6 @@ def _watch(lifeline: Connection) -> None:
 
     # Ctrl-C is for the parent to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # The matrices are tiny, and a worker has one core. NumPy is not yet imported here.
-    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     threading.Thread(target=exit_when_cut, daemon=True).start()
 
 

@@ -50,7 +50,7 @@ def jobs_done(journal):
 @pytest.mark.parametrize("space", [(), ("--dimension", 2)])
 def test_nine_agents_reach_the_published_metric_bound(corecheck, tmp_path, space):
     found = corecheck(
-        "search", "-k", 3, "--agents", 9, *space, "--shapes", 4, "-o", "a.toml", "--json"
+        "search", "-k", 3, "--agents", 9, *space, "--shapes", 12, "-o", "a.toml", "--json"
     )
     assert found.code == 0
     assert found.json["alpha"] == {
