@@ -35,7 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     # Numba and SciPy are slow to import, and --help needs neither.
-    from checker.search.api import search
+    from checker.readers.sheet import counted
+from checker.search.api import search
 
     found = search(
         arguments.output,
@@ -50,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
         scheduler=arguments.scheduler,
         progress=progress,
     )
-    tried = f"Tried {found.shapes:,} shapes for {found.size}."
+    tried = f"Tried {counted(found.shapes, 'shape')} for {found.size}."
     if found.instance:
         lines = [
             f"Core value: {found.alpha}",
