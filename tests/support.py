@@ -6,12 +6,26 @@ from pathlib import Path
 
 from gmpy2 import mpq
 
+from checker.budget import Budget
 from checker.exact import to_float
 from checker.instance import Instance, Table, read_instance
 from checker.readers import load
 
 ROOT = Path(__file__).resolve().parent.parent
 CERTIFICATES = ROOT / "proofs" / "certificates"
+
+
+class Countdown(Budget):
+    """Stops at the given check, wherever in the work that falls."""
+
+    def __init__(self, checks, stop):
+        super().__init__()
+        self.checks, self.stop = checks, stop
+
+    def check(self):
+        self.checks -= 1
+        if self.checks < 0:
+            raise self.stop
 
 
 def bundled(name, **settings):

@@ -14,11 +14,11 @@ from gmpy2 import mpq
 
 import checker
 from checker.auditing import audit_clustering, bounds, guesses, prover
-from checker.budget import Budget, OutOfTime
+from checker.budget import OutOfTime
 from checker.exact import Scope
 from checker.instance import Instance, Table
 from checker.verifier import verify_text
-from tests.support import points_of
+from tests.support import Countdown, points_of
 
 NOTIONS = ("core", "fjr")
 
@@ -229,19 +229,6 @@ def test_cases_that_float_auditors_get_wrong(line, labels, notion, exact, scale)
 def cloud():
     points = np.random.default_rng(1).normal(size=(150, 4))
     return checker.load(points, metric="euclidean"), (points[:, 0] > 0).astype(int).tolist()
-
-
-class Countdown(Budget):
-    """Stops at the given check, wherever in the work that falls."""
-
-    def __init__(self, checks, stop):
-        super().__init__()
-        self.checks, self.stop = checks, stop
-
-    def check(self):
-        self.checks -= 1
-        if self.checks < 0:
-            raise self.stop
 
 
 @pytest.mark.parametrize("notion", NOTIONS)

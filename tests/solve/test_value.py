@@ -12,13 +12,14 @@ from sklearn.datasets import load_wine
 
 import checker
 from checker import reference
-from checker.budget import Budget, OutOfTime
+from checker.budget import OutOfTime
 from checker.claims import files as claims
 from checker.exact import Scope
 from checker.solve import cases, enumeration, solve
 from tests.support import (
     CERTIFICATES,
     ROOT,
+    Countdown,
     agent_table,
     bundled,
     instance_of,
@@ -150,17 +151,6 @@ def test_asking_stops_at_the_first_answer():
     result = solve(without_twins(perturbed(bundled("metric-18").at(), 0), 0), 3, asked=mpq(1000))
     assert (result.status, result.empty) == ("decided", False)
     certified(result)
-
-
-class Countdown(Budget):
-    def __init__(self, checks, stop):
-        super().__init__()
-        self.checks, self.stop = checks, stop
-
-    def check(self):
-        self.checks -= 1
-        if self.checks < 0:
-            raise self.stop
 
 
 @pytest.mark.parametrize("stop", [OutOfTime, KeyboardInterrupt])
