@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     # Numba and SciPy are slow to import, and --help needs neither.
     from checker.readers.sheet import counted
-from checker.search.api import search
+    from checker.search.api import search
 
     found = search(
         arguments.output,
