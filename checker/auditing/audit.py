@@ -1,6 +1,6 @@
 """Audit a clustering: by how much can a coalition of a quota of agents do better on its own?"""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from numbers import Integral
 from typing import get_args
 
@@ -12,6 +12,7 @@ from checker.budget import STOPPED, Budget
 from checker.errors import InputError
 from checker.exact import Number
 from checker.instance import Distances, Instance
+from checker.instance.distances import groups_of
 
 
 def audit_clustering(
@@ -32,14 +33,14 @@ def audit_clustering(
         raise InputError(f"k must be a whole number, not {k!r}")
     k = int(k)
     quota, budget = instance.quota(k), budget or Budget()
-    clusters = _groups(labels)
+    clusters = groups_of(labels)
     notes = instance.notes
     if len(clusters) > k:
         notes += (f"The clustering has {len(clusters):,} clusters, which is more than k = {k}.",)
 
     # Twins in different clusters have different losses, so those stay apart.
     kind = {site: group[0] for group in instance.distances.twins() for site in group}
-    twins = _groups((kind[site], label) for site, label in enumerate(labels))
+    twins = groups_of((kind[site], label) for site, label in enumerate(labels))
     bounds = Bounds(instance.distances.squared)
     try:
         merged = instance.merge(twins)
@@ -53,16 +54,8 @@ def audit_clustering(
     return Audit(instance, clusters, k, notion, notes, twins, bounds)
 
 
-def _groups(keys: Iterable[Hashable]) -> list[list[int]]:
-    """The places at which each key stands."""
-    groups: dict[Hashable, list[int]] = {}
-    for place, key in enumerate(keys):
-        groups.setdefault(key, []).append(place)
-    return list(groups.values())
-
-
 def _losses(distances: Distances, labels: list[int], budget: Budget) -> list[Number]:
     losses: dict[int, Number] = {}
-    for cluster in _groups(labels):
+    for cluster in groups_of(labels):
         losses.update(zip(cluster, distances.losses(cluster, budget), strict=True))
     return [losses[site] for site in range(len(labels))]

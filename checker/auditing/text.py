@@ -1,16 +1,16 @@
 """An audit in words."""
 
 from checker.auditing.result import Audit
+from checker.words import counted
 
 LISTED = 12  # members, unless all are asked for
 
 
 def summary(audit: Audit, everyone: bool = False) -> str:
     name = "Core" if audit.notion == "core" else "FJR"
-    clusters = len(audit.clusters)
     lines = [
         f"{name} audit: {audit.alpha}",
-        f"{_agents(audit.instance.agents)} in {clusters:,} cluster{'s' * (clusters > 1)}; "
+        f"{counted(audit.instance.agents, 'agent')} in {counted(len(audit.clusters), 'cluster')}; "
         f"k = {audit.k}, so the quota is {audit.quota:,}.",
     ]
     if audit.status == "bounded":
@@ -23,12 +23,8 @@ def summary(audit: Audit, everyone: bool = False) -> str:
     return "\n".join([*lines, *(f"Note: {note}" for note in audit.notes)])
 
 
-def _agents(count: int) -> str:
-    return f"{count:,} agent{'s' * (count > 1)}"
-
-
 def _claim(audit: Audit) -> str:
-    who = f"this coalition of {_agents(sum(member.agents for member in audit.members))}"
+    who = f"this coalition of {counted(sum(member.agents for member in audit.members), 'agent')}"
     factor = audit.alpha.at_least.decimal
     if audit.notion == "core":
         return f"Each member of {who} gains a factor of at least {factor}"

@@ -18,6 +18,7 @@ from checker.files import keep_inputs
 from checker.verifier import Verdict
 from checker.verifier.padding import padded
 from checker.verifier.patterns import read_counts
+from checker.words import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -86,8 +87,8 @@ def _summary(verdict: Verdict) -> Iterator[str]:
     repaired = [step for step in steps if "printed" in step]
     if repaired:
         kinds = Counter(step["free_text"]["kind"][0] for step in repaired)
-        counted = ", ".join(f"{n} {kind}{'s' * (n > 1)}" for kind, n in sorted(kinds.items()))
-        yield f"  Repairs: {len(repaired)} steps needed repair ({counted})."
+        tally = ", ".join(counted(n, kind) for kind, n in sorted(kinds.items()))
+        yield f"  Repairs: {len(repaired)} steps needed repair ({tally})."
         yield "           Each fails as printed, on the clustering shown, and holds as repaired:"
     for step in repaired:
         space = padded(verdict.space) if step is section.get("padding") else verdict.space

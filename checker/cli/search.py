@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from checker.cli.common import add_time_limit, answer, progress
+from checker.words import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +36,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     # Numba and SciPy are slow to import, and --help needs neither.
-    from checker.readers.sheet import counted
     from checker.search.api import search
 
     found = search(

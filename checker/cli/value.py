@@ -9,10 +9,10 @@ from checker.cli.common import add_time_limit, answer, progress
 from checker.cli.data import add_data_arguments, read_options
 from checker.errors import InputError
 from checker.files import keep_inputs
-from checker.readers.sheet import counted
 from checker.solve import CoreValue
 from checker.solve.api import core_value
 from checker.verifier.wording import spell_clusters
+from checker.words import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

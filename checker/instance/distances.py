@@ -5,7 +5,7 @@ exact arithmetic decides. If `squared`, every "distance" here is the square of o
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
@@ -23,6 +23,14 @@ Indices: TypeAlias = NDArray[np.intp]
 Form: TypeAlias = Literal["binary", "short decimal"] | None
 
 BLOCK = 500_000  # estimates held at a time
+
+
+def groups_of(keys: Iterable[Hashable]) -> list[list[int]]:
+    """The places at which each key stands."""
+    groups: dict[Hashable, list[int]] = {}
+    for place, key in enumerate(keys):
+        groups.setdefault(key, []).append(place)
+    return list(groups.values())
 
 
 class Distances(ABC):
@@ -161,13 +169,13 @@ class Table(Distances):
         return replace(self, floats=self.floats[np.ix_(sites, sites)], cell=cell)
 
     def twins(self) -> list[list[int]]:
-        classes: dict[object, list[int]] = {}
         has_zero = np.count_nonzero(self.floats == 0, axis=1) > 1
-        for i, row in enumerate(self.floats):
-            key: object = i
-            if has_zero[i] and self.faithful:
-                key = (row + 0.0).tobytes()  # adding 0.0 turns -0.0 into 0.0
-            elif has_zero[i]:
-                key = tuple(self.cell(i, j) for j in range(len(self)))
-            classes.setdefault(key, []).append(i)
-        return list(classes.values())
+
+        def key(i: int) -> Hashable:
+            if not has_zero[i]:
+                return i
+            if self.faithful:
+                return bytes((self.floats[i] + 0.0).tobytes())  # adding 0.0 turns -0.0 into 0.0
+            return tuple(self.cell(i, j) for j in range(len(self)))
+
+        return groups_of(map(key, range(len(self))))

@@ -8,7 +8,7 @@ import gmpy2
 import numpy as np
 from gmpy2 import mpq, mpz
 
-from checker.instance.distances import Distances, Floats, Indices
+from checker.instance.distances import Distances, Floats, Indices, groups_of
 
 LARGEST_KEPT_TABLE = 3000  # sites
 
@@ -90,10 +90,7 @@ class Points(Distances):
         return Points([self.rows[i] for i in sites], self.column_weights)
 
     def twins(self) -> list[list[int]]:
-        classes: dict[tuple[int, ...], list[int]] = {}
-        for i, row in enumerate(self.rows):
-            classes.setdefault(row, []).append(i)
-        return list(classes.values())
+        return groups_of(self.rows)
 
 
 class _Column:

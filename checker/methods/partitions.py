@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 from checker.budget import Budget
 from checker.instance.distances import Indices
 from checker.methods.data import Data
-from checker.readers.sheet import listed
 from checker.solve import greedy_capture
 from checker.triangles.threshold import Graph, Length, threshold_graph
+from checker.words import listed
 
 Affinity: TypeAlias = Literal["gaussian", "graph"]
 

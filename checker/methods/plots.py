@@ -24,9 +24,9 @@ from checker.methods.network import GREY, MOST_NAMES, Network, cut_short, style
 from checker.methods.partitions import METHODS
 from checker.methods.results import Clustering, Comparison
 from checker.methods.text import short
-from checker.readers.sheet import counted
 from checker.triangles.report import MetricReport
 from checker.triangles.threshold import Graph
+from checker.words import counted
 
 SETTINGS = {
     "text.parse_math": False,  # a name such as $x$ is a name

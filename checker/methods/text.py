@@ -6,9 +6,9 @@ from checker.auditing import Audit
 from checker.exact import Real
 from checker.methods.cover import Cover
 from checker.methods.results import Clustering, Comparison
-from checker.readers.sheet import counted, listed
 from checker.triangles.text import shown
 from checker.verifier.wording import spell_clusters
+from checker.words import counted, listed
 
 MOST_CLUSTERS = 30
 MOST_SITES = 150

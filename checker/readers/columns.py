@@ -10,7 +10,8 @@ import numpy as np
 from checker.errors import InputError
 from checker.readers.cells import as_text, integers, is_decimal, is_missing, is_numeral, is_word
 from checker.readers.options import Columns
-from checker.readers.sheet import Cells, Sheet, listed, shown
+from checker.readers.sheet import Cells, Sheet, shown
+from checker.words import listed
 
 SAMPLE = 200  # the cells that decide whether a column holds numbers
 

@@ -16,8 +16,9 @@ from checker.readers.columns import described, holds_numbers, select
 from checker.readers.layout import Layout
 from checker.readers.numbers import read_numbers
 from checker.readers.options import ReadOptions
-from checker.readers.sheet import Sheet, counted, name_of, require_size, shown
+from checker.readers.sheet import Sheet, name_of, require_size, shown
 from checker.readers.tables import table_instance
+from checker.words import counted
 
 MAX_NODES = 10_000
 

@@ -5,7 +5,8 @@ from itertools import pairwise
 from checker.errors import InputError
 from checker.readers.cells import integers, is_numeral, is_word
 from checker.readers.columns import IDENTIFIER, SAMPLE, could_name, holds_numbers
-from checker.readers.sheet import Cells, Sheet, listed, shown
+from checker.readers.sheet import Cells, Sheet, shown
+from checker.words import listed
 
 
 def take_header(sheet: Sheet) -> Sheet:

@@ -19,8 +19,9 @@ from checker.readers.layout import (
 )
 from checker.readers.options import Kind, ReadOptions
 from checker.readers.points import points_instance
-from checker.readers.sheet import Sheet, listed, shown
+from checker.readers.sheet import Sheet, shown
 from checker.readers.tables import table_instance
+from checker.words import listed
 
 
 def interpret(sheet: Sheet, kind: Kind | None, options: ReadOptions) -> Instance:

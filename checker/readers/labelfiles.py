@@ -15,7 +15,8 @@ from checker.readers.arrays import as_cells, frame_sheet, is_frame
 from checker.readers.cells import as_text, integers, is_numeral, is_word
 from checker.readers.columns import LABELS
 from checker.readers.headers import take_header
-from checker.readers.sheet import Sheet, counted, name_of
+from checker.readers.sheet import Sheet, name_of
+from checker.words import counted
 
 _K = re.compile(r'^"?# *k *= *([^\s",;]*)"?[\s,;]*$', re.MULTILINE)
 

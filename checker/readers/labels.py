@@ -16,9 +16,10 @@ from checker.readers.arrays import read_npy
 from checker.readers.cells import as_text, is_decimal, is_missing
 from checker.readers.labelfiles import Written, from_python, from_sheet, recorded_k
 from checker.readers.members import Run, match, part_name
-from checker.readers.sheet import counted, require_size, shown
+from checker.readers.sheet import require_size, shown
 from checker.readers.text import split_text
 from checker.verifier.space import MAX_SITES
+from checker.words import counted
 
 LabelSource: TypeAlias = Any  # a path, a sequence, a series, a mapping, or lists of names
 Noise: TypeAlias = Literal["singletons", "cluster", "drop"]

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from checker.errors import InputError
 from checker.readers.cells import BLANK, as_text, integers, is_missing, is_numeral, is_word
-from checker.readers.sheet import Cells, Sheet, counted
+from checker.readers.sheet import Cells, Sheet
+from checker.words import counted
 
 
 class NotATable(InputError):

@@ -10,7 +10,8 @@ from checker.errors import InputError
 from checker.instance import Instance
 from checker.readers.cells import integers
 from checker.readers.labelfiles import Written, counts_rows, escaped, names_most
-from checker.readers.sheet import counted, name_of, numbered, shown
+from checker.readers.sheet import name_of, numbered, shown
+from checker.words import counted
 
 _MEMBERS = re.compile(r"(.+):([0-9]{1,16})(?:\.\.([0-9]{1,16}))?")
 

@@ -18,8 +18,9 @@ from checker.readers.columns import choose, described
 from checker.readers.headers import has_header, take_header
 from checker.readers.numbers import Numbers, Place, read_numbers
 from checker.readers.options import ReadOptions
-from checker.readers.sheet import Sheet, counted, name_of, numbered, require_distinct, shown
+from checker.readers.sheet import Sheet, name_of, numbered, require_distinct, shown
 from checker.verifier.space import MAX_SITES
+from checker.words import counted
 
 MAX_COLUMNS = 10_000
 MAX_COORDINATES = 10_000_000

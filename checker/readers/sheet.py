@@ -92,15 +92,6 @@ def shown(cell: object) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
-def listed(words: Sequence[str], most: int = 12) -> str:
-    more = f" and {len(words) - most:,} more" if len(words) > most else ""
-    return ", ".join(words[:most]) + more
-
-
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
 def require_distinct(names: Sequence[str], sheet: Sheet) -> None:
     """One name for each row of the sheet."""
     first: dict[str, int] = {}

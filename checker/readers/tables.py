@@ -17,7 +17,8 @@ from checker.instance import Instance, Table
 from checker.instance.distances import Indices
 from checker.readers.layout import Layout
 from checker.readers.numbers import SMALLEST_FLOAT, Numbers, read_numbers
-from checker.readers.sheet import counted, numbered, shown
+from checker.readers.sheet import numbered, shown
+from checker.words import counted
 
 NOISE = mpq(1, 2**20)
 ZERO = mpq(0)

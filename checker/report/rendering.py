@@ -10,6 +10,7 @@ from markupsafe import Markup
 from checker.report import audits, cases, finder, latex, quantities, steps, tables, typeset
 from checker.report.drawing import COLOURS, draw
 from checker.report.subject import Subject
+from checker.words import counted
 
 TEMPLATE_OF = {
     ".html": "page.html",
@@ -33,10 +34,6 @@ def _as_tex(value: object) -> str:
     return f"${value.tex}$" if isinstance(value, typeset.Math) else latex.escape(str(value))
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 @cache
 def _environment(for_tex: bool) -> Environment:
     environment = Environment(
@@ -54,7 +51,7 @@ def _environment(for_tex: bool) -> Environment:
         )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters |= {
-        "counted": _counted,
+        "counted": counted,
         "decimal": quantities.decimal,
         "enclosure": quantities.enclosure,
         "in_svg": lambda math: Markup(math.svg),

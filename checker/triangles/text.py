@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from gmpy2 import mpq
 
 from checker.exact import Real
-from checker.readers.sheet import counted, listed
 from checker.triangles.count import Count
 from checker.triangles.repair import Repair
 from checker.triangles.report import ClusterCount, MetricReport
 from checker.triangles.threshold import Graph
 from checker.triangles.worst import Violation
 from checker.triangles.writing import plain
+from checker.words import counted, listed
 
 LONGEST_NUMBER = 40
 LARGEST_MATRIX = 25
