@@ -35,7 +35,7 @@ report: .venv/report
 	$(BIN)/corecheck report proofs/certificates/*.json -o build/report
 
 study: .venv/all  ## recompute the study of Saha and Gosswami
-	$(BIN)/python -m checker.methods.study
+	$(BIN)/python -m checker.clustering.study
 
 ci: lint types test rederive report wheel
 

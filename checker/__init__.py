@@ -9,32 +9,32 @@ from checker.errors import Refuted as Refuted
 # Each name is imported on first use, so that no job pays for the libraries of another.
 _MODULE_OF = {
     "Alpha": "checker.exact",
-    "Audit": "checker.auditing",
-    "CoreValue": "checker.solve",
+    "Audit": "checker.maxloss.audit",
+    "CoreValue": "checker.maxloss.value",
     "Instance": "checker.instance",
     "Verification": "checker.claims.verification",
-    "core_value": "checker.solve.api",
+    "core_value": "checker.maxloss.value.api",
     "verify": "checker.claims.verification",
     "write_report": "checker.report",
-    "audit": "checker.auditing.api",
+    "audit": "checker.maxloss.audit.api",
     "load": "checker.readers",
-    "check_metric": "checker.methods.metric",
-    "cluster": "checker.methods.api",
+    "check_metric": "checker.triangles.api",
+    "cluster": "checker.clustering.api",
 }
 
 if TYPE_CHECKING:
-    from checker.auditing import Audit as Audit
-    from checker.auditing.api import audit as audit
     from checker.claims.verification import Verification as Verification
     from checker.claims.verification import verify as verify
+    from checker.clustering.api import cluster as cluster
     from checker.exact import Alpha as Alpha
     from checker.instance import Instance as Instance
-    from checker.methods.api import cluster as cluster
-    from checker.methods.metric import check_metric as check_metric
+    from checker.maxloss.audit import Audit as Audit
+    from checker.maxloss.audit.api import audit as audit
+    from checker.maxloss.value import CoreValue as CoreValue
+    from checker.maxloss.value.api import core_value as core_value
     from checker.readers import load as load
     from checker.report import write_report as write_report
-    from checker.solve import CoreValue as CoreValue
-    from checker.solve.api import core_value as core_value
+    from checker.triangles.api import check_metric as check_metric
 else:
     __all__ = ["InputError", "Refuted", *_MODULE_OF]
 

@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 
 from checker import reference
-from checker.solve import solve
+from checker.maxloss.value import solve
 from tests.support import agent_table, bundled, instance_of, perturbed, site_of_agents, symmetric
 
 INSTANCES = [perturbed(bundled(name).at(), 1) for name in ("five-cycle", "plane-9")]

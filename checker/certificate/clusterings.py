@@ -4,9 +4,9 @@ import json
 import re
 
 from checker.errors import InputError
-from checker.verifier.patterns import Counts
-from checker.verifier.space import Space
-from checker.verifier.wording import quoted
+from checker.verifier.base.space import Space
+from checker.verifier.replay.patterns import Counts
+from checker.verifier.statement import quoted
 
 _WORD = re.compile(r'\s*(?:("(?:[^"\\]|\\.)*")(:[0-9]+)?|([^,|"]*))\s*([,|]|\Z)')
 _SIZE = re.compile(r"\(\s*q\s*=\s*([0-9]{1,16})\s*\)\Z")

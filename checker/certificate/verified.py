@@ -8,7 +8,8 @@ from gmpy2 import mpq
 from checker.exact import INFINITY, Number, Real
 from checker.exact.numbers import from_root
 from checker.exact.roots import real_roots
-from checker.verifier import arithmetic, lower
+from checker.verifier.base import arithmetic
+from checker.verifier.maxloss import lower
 
 
 def as_real(number: lower.Factor, squared: bool) -> Real:

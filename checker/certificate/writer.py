@@ -15,8 +15,8 @@ from checker.exact.numbers import common_field, in_field
 from checker.exact.spelling import enclosure, fractions, places_for
 from checker.instance import Instance, Points
 from checker.verifier import Rejected
-from checker.verifier.arithmetic import read_field, spell
-from checker.verifier.geometry import MAX_SYMBOLIC_SITES
+from checker.verifier.base.arithmetic import read_field, spell
+from checker.verifier.base.geometry import MAX_SYMBOLIC_SITES
 from checker.verifier.verdict import FORMAT, VERSION
 
 DIGITS = 6

@@ -4,15 +4,14 @@ from dataclasses import replace
 
 from checker.certificate import Certificate, Writer
 from checker.claims.files import Claim
+from checker.claims.replay import replay
 from checker.errors import InputError, Refuted, located
 from checker.exact import Factor, Real
 from checker.instance import Instance
-from checker.replay import replay
-from checker.solve import CoreValue, solve
+from checker.maxloss.value import CoreValue, solve
 from checker.verifier import Rejected
-from checker.verifier.bulk import BULK
-from checker.verifier.lower import read_coalition
-from checker.verifier.space import (
+from checker.verifier.base.integer_data import BULK
+from checker.verifier.base.space import (
     MAX_PSEUDOMETRIC_SITES,
     SYMBOLIC,
     Space,
@@ -20,7 +19,8 @@ from checker.verifier.space import (
     merge_twins,
     read_space,
 )
-from checker.verifier.wording import spell_clusters
+from checker.verifier.maxloss.lower import read_coalition
+from checker.verifier.statement import spell_clusters
 
 SIZES_TRIED = 8  # values of q at which to look for a counterexample to a family's claim
 

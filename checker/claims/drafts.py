@@ -12,9 +12,9 @@ from checker.claims.certify import as_verified, require_pseudometric
 from checker.errors import InputError, Refuted
 from checker.files import read_text, write_whole
 from checker.instance import Instance
+from checker.maxloss.value import CoreValue, solve
+from checker.maxloss.value.enumeration import is_enumerable
 from checker.readers import ReadOptions, load
-from checker.solve import CoreValue, solve
-from checker.solve.enumeration import is_enumerable
 
 LONGEST_EXPRESSION = 200
 DRAFTED_KEYS = {

@@ -8,13 +8,13 @@ from typing import Any
 from checker.certificate.clusterings import count_agents, split_words
 from checker.errors import InputError
 from checker.verifier import Verdict
-from checker.verifier.arithmetic import Number
-from checker.verifier.lower import gains_by
-from checker.verifier.padding import padded
-from checker.verifier.patterns import Counts, pattern_of
-from checker.verifier.space import Space
-from checker.verifier.steps import WHOLE, Replay
-from checker.verifier.wording import spell_clusters
+from checker.verifier.base.arithmetic import Number
+from checker.verifier.base.space import Space
+from checker.verifier.maxloss.lower import gains_by
+from checker.verifier.replay.padding import padded
+from checker.verifier.replay.patterns import Counts, pattern_of
+from checker.verifier.replay.steps import WHOLE, Replay
+from checker.verifier.statement import spell_clusters
 
 Part = tuple[int, int]  # a site's agents in one cluster
 Blocker = tuple[str | None, str, list[Part]]  # the case, the coalition's name, and its members

@@ -7,16 +7,16 @@ from typing import Any, cast
 
 from gmpy2 import mpq
 
+from checker.claims.replay import Proof, read_proof
+from checker.claims.replay.proof import PROOF_KEYS
 from checker.errors import InputError
 from checker.exact import INFINITY, Factor, gain
 from checker.instance import Instance
 from checker.instance.toml import check_version
+from checker.instance.tomlfile import Entry
+from checker.maxloss.value.api import read_factor
+from checker.maxloss.value.ranks import Coalition
 from checker.readers import ReadOptions, load
-from checker.replay import Proof, read_proof
-from checker.replay.proof import PROOF_KEYS
-from checker.solve.api import read_factor
-from checker.solve.game import Coalition
-from checker.tomlfile import Entry
 
 WORDS = ("title", "wording", "note")
 CLAIMS = ("value", "at_least", "pseudometric", "every_k")

@@ -4,14 +4,14 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
-from checker.auditing import Notion
-from checker.auditing.api import audit
-from checker.auditing.text import summary
 from checker.certificate.layout import require_certificate_path
 from checker.cli.common import add_time_limit, answer, progress
 from checker.cli.data import add_data_arguments, add_label_arguments, read_options
+from checker.cli.summaries.audit import summary
 from checker.errors import InputError
 from checker.files import keep_inputs
+from checker.maxloss.audit import Notion
+from checker.maxloss.audit.api import audit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

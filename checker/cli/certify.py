@@ -16,8 +16,8 @@ from checker.cli.common import answer, complain
 from checker.errors import Refuted
 from checker.files import keep_inputs
 from checker.verifier import Verdict
-from checker.verifier.padding import padded
-from checker.verifier.patterns import read_counts
+from checker.verifier.replay.padding import padded
+from checker.verifier.replay.patterns import read_counts
 from checker.words import counted
 
 

@@ -6,10 +6,10 @@ from typing import get_args
 
 from checker.cli.common import add_time_limit, answer, progress
 from checker.cli.data import add_data_arguments, read_options
-from checker.methods.api import NoisePolicy, cluster
-from checker.methods.cover import MAX_CLIQUES
-from checker.methods.partitions import METHODS, Affinity, Settings
-from checker.methods.text import summary
+from checker.cli.summaries.cluster import summary
+from checker.clustering.api import NoisePolicy, cluster
+from checker.clustering.cover import MAX_CLIQUES
+from checker.clustering.partitions import METHODS, Affinity, Settings
 
 KEYWORDS = (
     *("seed", "threshold", "adjacency_rows", "epsilon", "min_points", "noise", "affinity"),

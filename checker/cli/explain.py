@@ -10,7 +10,7 @@ from checker.cli.common import add_settings, answer, settings
 from checker.errors import InputError, located
 from checker.exact import Real
 from checker.exact.scope import whole_number
-from checker.verifier.wording import spell_clusters
+from checker.verifier.statement import spell_clusters
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from checker.cli.common import answer, progress
 from checker.cli.data import add_data_arguments, add_label_arguments, read_options
-from checker.methods.metric import check_metric
-from checker.triangles.text import summary
+from checker.cli.summaries.metric import summary
+from checker.triangles.api import check_metric
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,9 +9,9 @@ from checker.cli.common import add_time_limit, answer, progress
 from checker.cli.data import add_data_arguments, read_options
 from checker.errors import InputError
 from checker.files import keep_inputs
-from checker.solve import CoreValue
-from checker.solve.api import core_value
-from checker.verifier.wording import spell_clusters
+from checker.maxloss.value import CoreValue
+from checker.maxloss.value.api import core_value
+from checker.verifier.statement import spell_clusters
 from checker.words import counted
 
 

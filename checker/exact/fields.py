@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 
 from checker.errors import InputError
 from checker.exact.roots import Root, identify
-from checker.verifier.arithmetic import MAX_DEGREE
+from checker.verifier.base.arithmetic import MAX_DEGREE
 
 # Joining fields of degrees m and n solves a system of m·n equations.
 MAX_JOINT_DEGREE = 256

@@ -9,8 +9,8 @@ from gmpy2 import mpq, mpz
 
 from checker.exact.numbers import Algebraic, Number, from_root
 from checker.exact.roots import Root, real_roots
-from checker.verifier.arithmetic import Polynomial, spell, spell_rational, spell_sum
-from checker.verifier.wording import radical_terms
+from checker.verifier.base.arithmetic import Polynomial, spell, spell_rational, spell_sum
+from checker.verifier.statement import radical_terms
 
 
 def fractions(polynomial: fmpq_poly) -> Polynomial:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from checker.errors import InputError
 from checker.exact import Number
 from checker.instance.distances import Distances
-from checker.verifier.space import MAX_SITES
+from checker.verifier.base.space import MAX_SITES
 
 MAX_AGENTS = 10**15
 

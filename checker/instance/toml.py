@@ -15,8 +15,8 @@ from checker.instance.distances import Table
 from checker.instance.model import MAX_AGENTS, Instance
 from checker.instance.paths import shortest_paths
 from checker.instance.squares import rational_squares
-from checker.tomlfile import Entry
-from checker.verifier.geometry import MAX_SYMBOLIC_SITES
+from checker.instance.tomlfile import Entry
+from checker.verifier.base.geometry import MAX_SYMBOLIC_SITES
 
 VERSION = 1
 KEYS = ("version", "title", "note", "k", "q_from", "constants", "sites", "distances", "points")

@@ -18,7 +18,7 @@ from checker.readers.labelfiles import Written, from_python, from_sheet, recorde
 from checker.readers.members import Run, match, part_name
 from checker.readers.sheet import require_size, shown
 from checker.readers.text import split_text
-from checker.verifier.space import MAX_SITES
+from checker.verifier.base.space import MAX_SITES
 from checker.words import counted
 
 LabelSource: TypeAlias = Any  # a path, a sequence, a series, a mapping, or lists of names

@@ -19,7 +19,7 @@ from checker.readers.headers import has_header, take_header
 from checker.readers.numbers import Numbers, Place, read_numbers
 from checker.readers.options import ReadOptions
 from checker.readers.sheet import Sheet, name_of, numbered, require_distinct, shown
-from checker.verifier.space import MAX_SITES
+from checker.verifier.base.space import MAX_SITES
 from checker.words import counted
 
 MAX_COLUMNS = 10_000

@@ -11,7 +11,7 @@ from checker.exact import Real
 from checker.report.quantities import DIGITS, Quantity, decimal
 from checker.report.subject import Subject
 from checker.report.typeset import Math, applied, clustering, name, symbols
-from checker.verifier.lower import placements
+from checker.verifier.maxloss.lower import placements
 
 MAX_DIGITS = 15
 

@@ -7,8 +7,8 @@ from typing import Any
 from checker.report.cases import scaled
 from checker.report.subject import Subject
 from checker.report.typeset import name
-from checker.verifier.lower import gains_by
-from checker.verifier.steps import WHOLE, Replay, Step
+from checker.verifier.maxloss.lower import gains_by
+from checker.verifier.replay.steps import WHOLE, Replay, Step
 
 MAX_SITES = 200
 

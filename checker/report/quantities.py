@@ -8,8 +8,8 @@ from typing import cast
 from checker.certificate.verified import as_real
 from checker.exact import Number, Real
 from checker.report.typeset import Math, bracketed, expression, symbols
-from checker.verifier import wording
-from checker.verifier.lower import Factor
+from checker.verifier import statement as wording
+from checker.verifier.maxloss.lower import Factor
 
 DIGITS = 6
 LONGEST_INLINE = 28  # characters of an exact form that stands in a formula or a cell

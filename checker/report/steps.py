@@ -19,10 +19,10 @@ from checker.report.typeset import (
     symbols,
     words,
 )
-from checker.verifier import steps as checked
-from checker.verifier.padding import padded
-from checker.verifier.patterns import read_counts
-from checker.verifier.space import Space
+from checker.verifier.base.space import Space
+from checker.verifier.replay import steps as checked
+from checker.verifier.replay.padding import padded
+from checker.verifier.replay.patterns import read_counts
 
 SOURCES = ("assume", "show")  # free text that only repeats the checked formulas
 

@@ -10,11 +10,12 @@ from typing import Any
 from checker.claims.explain import Explanation, explain
 from checker.report.quantities import Quantity
 from checker.report.typeset import NO_BREAK, Math, expression, listed, name, printable
-from checker.verifier import Verdict, wording
-from checker.verifier.arithmetic import spell
-from checker.verifier.lower import Factor
-from checker.verifier.space import Space, merge_twins
-from checker.verifier.wording import spell_clusters
+from checker.verifier import Verdict
+from checker.verifier import statement as wording
+from checker.verifier.base.arithmetic import spell
+from checker.verifier.base.space import Space, merge_twins
+from checker.verifier.maxloss.lower import Factor
+from checker.verifier.statement import spell_clusters
 
 NOTIONS = {"value": "core value", "core": "core audit", "fjr": "FJR audit"}
 

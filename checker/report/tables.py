@@ -8,7 +8,7 @@ from checker.report.latex import LAST_ACCENTED
 from checker.report.quantities import Quantity
 from checker.report.subject import Subject
 from checker.report.typeset import Math, applied, name
-from checker.verifier.arithmetic import Number, rational
+from checker.verifier.base.arithmetic import Number, rational
 
 MAX_SITES = 30
 MAX_DIMENSION = 4

@@ -17,7 +17,7 @@ from checker.search.linkage import construct
 from checker.search.optimum import CLOSE, Optimum, exact_optimum
 from checker.search.polish import best_metric, best_points, pair_numbers, point_distances
 from checker.search.walk import Layout, game_of
-from checker.verifier.arithmetic import spell
+from checker.verifier.base.arithmetic import spell
 
 # Rounded layouts have whole numbers, in which the shortest distance is this long.
 SCALE = 10**8

@@ -17,7 +17,7 @@ from checker.exact.numbers import element, from_root
 from checker.exact.roots import real_roots
 from checker.search.game import Floats, Inequalities, Integers
 from checker.search.polish import pair_numbers, triangles
-from checker.verifier.arithmetic import MAX_DEGREE
+from checker.verifier.base.arithmetic import MAX_DEGREE
 
 SWEEPS = 1000
 # Floats are trusted to this relative error, and no further.

@@ -9,9 +9,9 @@ from checker.certificate import Writer
 from checker.errors import InputError
 from checker.exact import Alpha
 from checker.instance import Instance, read_instance
+from checker.maxloss.value import solve
 from checker.search.drafts import drafts
 from checker.search.walk import MARGIN, Layout
-from checker.solve import solve
 from checker.verifier import verify_text
 
 

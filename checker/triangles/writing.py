@@ -23,8 +23,8 @@ from checker.readers.sheet import require_size
 from checker.triangles.count import is_euclidean
 from checker.triangles.repair import Repair
 from checker.triangles.threshold import Graph
-from checker.verifier.arithmetic import spell_sum
-from checker.verifier.geometry import MAX_SYMBOLIC_SITES
+from checker.verifier.base.arithmetic import spell_sum
+from checker.verifier.base.geometry import MAX_SYMBOLIC_SITES
 
 DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 

@@ -7,7 +7,7 @@ Sets of vertices are the bits of an integer.
 
 import re
 
-from .document import Record, Rejected, integer, items, mapping, record, require, text
+from .base.document import Record, Rejected, integer, items, mapping, record, require, text
 
 _NUMERALS = re.compile(r"[0-9]{1,9}(?: [0-9]{1,9})*")
 

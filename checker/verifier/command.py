@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from .document import Rejected, Unreadable
+from .base.document import Rejected, Unreadable
+from .statement import LARGEST_LISTED, description, quoted, spell_clusters
 from .verdict import Verdict, verify_file
-from .wording import LARGEST_LISTED, description, quoted, spell_clusters
 
 
 def account(verdict: Verdict) -> Iterator[str]:

@@ -3,10 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from .audits import check_audit
-from .bulk import BULK
-from .clauses import check_clauses
-from .document import (
+from .base.document import (
     Record,
     Rejected,
     Unreadable,
@@ -18,10 +15,13 @@ from .document import (
     record,
     require,
 )
-from .kernel import CASE_TREE, Claim, check_value
-from .space import SYMBOLIC, Space, read_space
-from .steps import Replay, check_replay
-from .wording import statement
+from .base.integer_data import BULK
+from .base.space import SYMBOLIC, Space, read_space
+from .maxloss.audits import check_audit
+from .maxloss.value import CASE_TREE, Claim, check_value
+from .replay.steps import Replay, check_replay
+from .sat.clauses import check_clauses
+from .statement import statement
 
 FORMAT = "corecheck-certificate"
 VERSION = 1

@@ -6,8 +6,8 @@ import checker
 from checker import reference
 from checker.claims.explain import explain
 from checker.claims.verification import proved
-from checker.solve import solve
-from checker.verifier.wording import spell_clusters
+from checker.maxloss.value import solve
+from checker.verifier.statement import spell_clusters
 from tests.support import CERTIFICATES, agent_table, bundled, instance_of, perturbed, without_twins
 
 THEOREM = CERTIFICATES / "theorem-1.json"

@@ -9,7 +9,7 @@ import pytest
 
 import checker
 from checker.certificate import Writer
-from checker.solve import evidence
+from checker.maxloss.value import evidence
 
 ROOT = Path(__file__).parents[2]
 BUNDLED = {path.stem: path for path in sorted((ROOT / "proofs/certificates").glob("*.json"))}

@@ -9,7 +9,7 @@ import pytest
 from checker import InputError
 from checker.claims.explain import explain
 from checker.claims.verification import proved
-from checker.verifier.wording import quoted, spell_clusters
+from checker.verifier.statement import quoted, spell_clusters
 
 OFFLINE = [
     "--disable-background-networking",

@@ -7,8 +7,8 @@ from itertools import combinations
 import pytest
 
 from checker.verifier import Rejected, verify_text
-from checker.verifier.bulk import BULK
-from checker.verifier.space import SYMBOLIC, read_space
+from checker.verifier.base.integer_data import BULK
+from checker.verifier.base.space import SYMBOLIC, read_space
 from tests.verifier.forge import forged
 
 GONE = object()

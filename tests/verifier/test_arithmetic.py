@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import pytest
 
-from checker.verifier import arithmetic
-from checker.verifier.arithmetic import RATIONALS, polynomial, rational, read_field, spell
+from checker.verifier.base import arithmetic
+from checker.verifier.base.arithmetic import RATIONALS, polynomial, rational, read_field, spell
 from tests.verifier import model
 from tests.verifier.build import ROOT_TWO, each, rejection
 

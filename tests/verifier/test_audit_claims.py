@@ -6,7 +6,7 @@ from math import inf
 import pytest
 from gmpy2 import mpq
 
-from checker.verifier import audits
+from checker.verifier.maxloss import audits
 from tests.verifier.build import (
     GONE,
     audit,

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from checker.verifier import clauses as module
-from checker.verifier.clauses import Encoding, _Clauses
+from checker.verifier.sat import clauses as module
+from checker.verifier.sat.clauses import Encoding, _Clauses
 from tests.verifier.build import (
     CYCLE_COALITIONS,
     CYCLE_FAMILY,
@@ -106,11 +106,11 @@ def test_the_given_clauses_are_those_of_the_specification():
 
 def test_a_coalition_is_stopped_below_the_first_distance_that_gains():
     encoding = Encoding(ROWS, 2)
-    assert encoding.content_clause([0, 2], lambda new, old: old > new) == [-8, -14]
-    assert encoding.content_clause([0, 1], lambda new, old: old >= new) == [-8, -10]
-    assert encoding.content_clause([0], lambda new, old: old > new) == [-9]
+    assert encoding.not_blocking_clause([0, 2], lambda new, old: old > new) == [-8, -14]
+    assert encoding.not_blocking_clause([0, 1], lambda new, old: old >= new) == [-8, -10]
+    assert encoding.not_blocking_clause([0], lambda new, old: old > new) == [-9]
     with rejection("can never gain"):
-        encoding.content_clause([0, 1], lambda new, old: old > new)
+        encoding.not_blocking_clause([0, 1], lambda new, old: old > new)
 
 
 def propagates_to_conflict(clauses, true):

@@ -7,9 +7,9 @@ from itertools import combinations
 import pytest
 
 from checker.budget import Budget
-from checker.cliques import find_clique
+from checker.maxloss.cliques import find_clique
+from checker.verifier.base.document import Rejected
 from checker.verifier.cliques import check_no_clique, open_goals
-from checker.verifier.document import Rejected
 
 
 def graph(count, edges):

@@ -3,7 +3,7 @@
 import pytest
 
 from checker.verifier import Rejected, Unreadable
-from checker.verifier import document as read
+from checker.verifier.base import document as read
 from tests.verifier.build import each, rejection
 
 NOT_JSON = {

@@ -8,9 +8,9 @@ from functools import cache
 import pytest
 from gmpy2 import mpq
 
-from checker.verifier import formulas as module
-from checker.verifier.formulas import Logic
-from checker.verifier.lower import read_coalitions
+from checker.verifier.maxloss.lower import read_coalitions
+from checker.verifier.replay import formulas as module
+from checker.verifier.replay.formulas import Logic
 from tests.verifier import agents
 from tests.verifier.build import each, number, rejection, space_of, table
 from tests.verifier.model import Model

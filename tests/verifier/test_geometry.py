@@ -2,7 +2,8 @@
 
 from itertools import product
 
-from checker.verifier import bulk, geometry
+from checker.verifier.base import geometry
+from checker.verifier.base import integer_data as bulk
 from tests.verifier import model
 from tests.verifier.build import (
     GONE,

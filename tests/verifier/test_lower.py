@@ -2,7 +2,7 @@
 
 import pytest
 
-from checker.verifier.lower import placements
+from checker.verifier.maxloss.lower import placements
 from tests.verifier.build import (
     CYCLE_COALITIONS,
     CYCLE_FAMILY,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from checker.verifier.padding import check_padding, padded, split_sites
+from checker.verifier.replay.padding import check_padding, padded, split_sites
 from tests.verifier.build import GONE, changed, cycle, each, line, rejection, rejects, space_of
 from tests.verifier.replays import padding, replayed
 

@@ -4,8 +4,8 @@ from functools import cache
 
 import pytest
 
-from checker.verifier import patterns as module
-from checker.verifier.patterns import all_patterns, pattern_of, read_counts
+from checker.verifier.replay import patterns as module
+from checker.verifier.replay.patterns import all_patterns, pattern_of, read_counts
 from tests.verifier import agents
 from tests.verifier.build import GONE, changed, each, line, rejection, space_of
 from tests.verifier.model import Model

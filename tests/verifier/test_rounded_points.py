@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from checker.verifier.sketch import sketched
+from checker.verifier.maxloss.rounded_points import sketched
 from tests.verifier.build import integer_points, space_of
 
 

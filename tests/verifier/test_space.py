@@ -2,8 +2,8 @@
 
 import pytest
 
-from checker.verifier import space as module
-from checker.verifier.space import check_pseudometric, merge_twins
+from checker.verifier.base import space as module
+from checker.verifier.base.space import check_pseudometric, merge_twins
 from tests.verifier.build import (
     GONE,
     ROOT_TWO,

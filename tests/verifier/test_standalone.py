@@ -17,7 +17,7 @@ BANNED_NAMES = {"float", "complex", "eval", "exec", "compile", "__import__"}
 BANNED_MODULES = {"cmath", "ctypes", "marshal", "pickle", "random", "statistics", "subprocess"}
 
 
-def faults(source):
+def faults(source, depth=1):
     def is_foreign(module):
         top = module.partition(".")[0]
         return top not in sys.stdlib_module_names or top in BANNED_MODULES
@@ -35,13 +35,13 @@ def faults(source):
             case ast.ImportFrom(module="math", names=names, level=0):
                 yield from (a.name for a in names if a.name not in EXACT_MATH)
             case ast.ImportFrom(module=module, level=level):
-                if level > 1 or (level == 0 and is_foreign(module)):
+                if level > depth or (level == 0 and is_foreign(module)):
                     yield module
 
 
 @pytest.mark.parametrize("path", sorted(FOLDER.rglob("*.py")), ids=lambda path: path.name)
 def test_a_module_has_no_assert_no_float_and_no_foreign_import(path):
-    assert list(faults(path.read_text(encoding="utf-8"))) == []
+    assert list(faults(path.read_text(encoding="utf-8"), len(path.relative_to(FOLDER).parts))) == []
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 """A replay: its steps hold, its cases cover, and its counterexamples refute."""
 
-from checker.verifier import formulas
-from checker.verifier.kernel import Claim
-from checker.verifier.steps import check_replay
+from checker.verifier.maxloss.value import Claim
+from checker.verifier.replay import formulas
+from checker.verifier.replay.steps import check_replay
 from tests.verifier.build import GONE, changed, each, rejection, rejects, space_of, verified
 from tests.verifier.replays import BEST, FIVE, G1_WITH_W, TOGETHER, example, replayed, step
 

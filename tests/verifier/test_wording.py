@@ -2,10 +2,10 @@
 
 import pytest
 
-from checker.verifier import wording
-from checker.verifier.arithmetic import RATIONALS, read_field
-from checker.verifier.kernel import Claim
-from checker.verifier.wording import brief, decimals, description, exact, quoted, shown, statement
+from checker.verifier import statement as wording
+from checker.verifier.base.arithmetic import RATIONALS, read_field
+from checker.verifier.maxloss.value import Claim
+from checker.verifier.statement import brief, decimals, description, exact, quoted, shown, statement
 from tests.verifier.build import (
     CYCLE_FAMILY,
     CYCLE_HINTS,

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from checker.report.quantities import Quantity
 from checker.report.subject import Subject
 from checker.report.typeset import Math, expression, name, symbols, words
-from checker.verifier.arithmetic import spell
+from checker.verifier.base.arithmetic import spell
 
 Floats = NDArray[np.float64]
 

@@ -25,7 +25,7 @@ from checker.report.quantities import Quantity
 from checker.report.subject import Subject
 from checker.report.tables import symbolic_points
 from checker.report.typeset import Math, symbols, words
-from checker.verifier.bulk import Points
+from checker.verifier.base.integer_data import Points
 
 MAX_NAMED = 30
 FAR = 4  # a site is set aside if it is this many times farther out than the next

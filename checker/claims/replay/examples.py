@@ -1,0 +1,63 @@
+"""Turn a set of patterns into one clustering that a reader can check by hand."""
+
+from itertools import count
+
+from checker.budget import Budget
+from checker.maxloss.cliques import NoClique, find_clique
+from checker.verifier.base.arithmetic import Number
+from checker.verifier.base.space import Space
+from checker.verifier.maxloss.upper import core_graph
+from checker.verifier.replay.agent_sets import Mask
+from checker.verifier.replay.formulas import Logic
+from checker.verifier.replay.padding import split_sites
+from checker.verifier.replay.patterns import Counts, Pattern, pattern_of
+
+Example = tuple[int, Counts]  # q, and the clustering
+
+
+def simplest(logic: Logic, patterns: Mask) -> Example:
+    """A clustering in one of the patterns that split the fewest sites, at its least q."""
+    chosen = [pattern for p, pattern in enumerate(logic.patterns) if patterns >> p & 1]
+    fewest = min(sum(map(len, pattern.clusters)) for pattern in chosen)
+    plain = [pattern for pattern in chosen if sum(map(len, pattern.clusters)) == fewest]
+    return min((realised(logic, pattern) for pattern in plain), key=lambda example: example[0])
+
+
+def realised(logic: Logic, pattern: Pattern) -> Example:
+    """Each site puts one agent in each of its clusters, and the rest where the pattern needs."""
+    space, anchor = logic.space, logic.anchor
+
+    def at(q: int) -> Counts | None:
+        counts = [dict.fromkeys(cluster, 1) for cluster in pattern.clusters]
+        for site in range(len(space.names)):
+            met = [own for own in counts if site in own]
+            spare = space.weight(site, q) - len(met)
+            if spare < 0:
+                return None
+            min(met, key=lambda own: (anchor in own) != pattern.crowded)[site] += spare
+        return counts if pattern_of(q, counts, anchor) == pattern else None
+
+    # Doubling the step keeps this quick where weights have large offsets.
+    sizes = (space.quota + (step if step < 64 else 2 ** (step - 58)) for step in count())
+    return next((q, counts) for q in sizes if (counts := at(q)))
+
+
+def mingling(
+    padded: Space, bound: Number, optimum: list[list[int]]
+) -> tuple[Example, dict[str, object]] | None:
+    """An optimum in which one dummy joins another cluster, with the proof that it is one."""
+    q, dummies = padded.quota, len(padded.names) - 1
+    for host in range(len(optimum) if q > 1 and len(optimum) == padded.k - 1 else 0):
+        counts = [{site: padded.weights[site] for site in cluster} for cluster in optimum]
+        counts[host][dummies] = 1
+        counts.append({dummies: q - 1})
+        space, clusters = split_sites(padded, q, counts)
+        graph, unhappy = core_graph(space, bound, clusters)
+        if isinstance(answer := find_clique(graph, space.weights, unhappy, q, Budget()), NoClique):
+            return (q, counts), {"size": answer.proof}
+    return None
+
+
+def written(space: Space, example: Example) -> dict[str, object]:
+    q, counts = example
+    return {"q": q, "clusters": [{space.names[i]: n for i, n in own.items()} for own in counts]}

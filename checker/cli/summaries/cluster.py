@@ -1,0 +1,111 @@
+"""Clusterings, comparisons and covers as summaries for people."""
+
+from collections.abc import Sequence
+
+from checker.cli.summaries.metric import shown
+from checker.clustering.cover import Cover
+from checker.clustering.results import Clustering, Comparison
+from checker.exact import Real
+from checker.maxloss.audit import Audit
+from checker.verifier.statement import spell_clusters
+from checker.words import counted, listed
+
+MOST_CLUSTERS = 30
+MOST_SITES = 150
+
+
+def summary(result: Clustering | Comparison | Cover) -> str:
+    if isinstance(result, Cover):
+        lines, notes = _cover(result), result.instance.notes
+    else:
+        lines = _clustering(result) if isinstance(result, Clustering) else _comparison(result)
+        notes = result.notes
+    return "\n".join([*lines, *([""] if notes else []), *(f"Note: {note}" for note in notes)])
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The first column to the left, and the others to the right."""
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows]
+
+
+def _clustering(result: Clustering) -> list[str]:
+    clusters, agents = result.clustering, counted(result.core.instance.agents, "agent")
+    lines = [
+        f"{result.method}: {counted(len(clusters), 'cluster')}, audited for {agents} "
+        f"at k = {result.k} and quota {result.core.quota:,}",
+        _whole(clusters),
+    ]
+    if result.noise:
+        lines.append(f"  noise: {listed(result.noise)}")
+    inside = "triples not counted in time"
+    if result.violating_triples is not None:
+        inside = counted(result.violating_triples, "violating triple")
+    if result.missing_edges is not None:
+        inside += f", {counted(result.missing_edges, 'missing edge')}"
+    return [
+        *lines,
+        "",
+        *_audit("Core audit", result.core),
+        *_audit("FJR audit", result.fjr),
+        f"Inside clusters: {inside}",
+        f"Costs: k-means {result.k_means_cost:.6g}, k-medoids {result.k_medoids_cost:.6g}",
+    ]
+
+
+def _whole(clusters: Sequence[Sequence[str]]) -> str:
+    """The clustering as `explain` reads it or, if it is long, only its sizes."""
+    if sum(map(len, clusters)) <= MOST_SITES:
+        return f"  {spell_clusters(clusters)}"
+    sizes = listed([str(len(cluster)) for cluster in clusters])
+    return f"  sites in each: {sizes}; --labels-out or --json gives the clusters"
+
+
+def _clusters(clusters: Sequence[Sequence[str]]) -> list[str]:
+    lines = [f"  {{{listed(cluster)}}}" for cluster in clusters[:MOST_CLUSTERS]]
+    if clusters[MOST_CLUSTERS:]:
+        lines.append(f"  and {len(clusters) - MOST_CLUSTERS:,} more, which --json lists")
+    return lines
+
+
+def _audit(title: str, audit: Audit) -> list[str]:
+    coalition = [f"  coalition: {listed(audit.coalition)}"] if audit.coalition else []
+    return [f"{title}: {audit.alpha}", *coalition]
+
+
+def _comparison(comparison: Comparison) -> list[str]:
+    with_edges = any(row.missing_edges is not None for row in comparison)
+    header = "method,k,quota,clusters,noise,core,FJR,violations,missing edges"
+    rows = [[*header.split(","), "k-means cost", "k-medoids cost"]]
+    for row in comparison:
+        sizes = row.k, row.core.quota, row.labels.max() + 1, len(row.noise)
+        counts = (
+            "?" if x is None else f"{x:,}" for x in (row.violating_triples, row.missing_edges)
+        )
+        costs = f"{row.k_means_cost:.6g}", f"{row.k_medoids_cost:.6g}"
+        audits = short(row.core), short(row.fjr)
+        rows.append([row.method, *map(str, sizes), *audits, *counts, *costs])
+    lines = aligned(rows if with_edges else [row[:8] + row[9:] for row in rows])
+    if comparison.skipped:
+        lines.append(f"Stopped before {counted(len(comparison.skipped), 'more clustering')}.")
+    return lines
+
+
+def short(audit: Audit) -> str:
+    """Four places, and "..." where more follow; or the proved bounds."""
+    low, high = audit.alpha.at_least.enclosure(4)[0], audit.alpha.at_most.enclosure(4)[1]
+    if audit.status != "exact":
+        return f"[{low}, {high}]"
+    return audit.alpha.at_least.decimal if low == high else f"{low}..."
+
+
+def _cover(cover: Cover) -> list[str]:
+    count, threshold = counted(len(cover.cliques), "maximal clique"), Real(cover.graph.threshold)
+    lines = [f"{count} at threshold {shown(threshold)}", *_clusters(cover.clustering)]
+    if cover.status != "exact":
+        lines.append("The search was stopped, so there may be more.")
+    elif not cover.complete:
+        lines.append(f"There are more than the cap of {cover.cap:,}; --max-cliques raises it.")
+    if cover.uncovered:
+        lines.append(f"In none of those listed: {listed(cover.uncovered)}")
+    return lines

@@ -1,0 +1,145 @@
+"""Draw sites as a network, in a Fruchterman–Reingold layout."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import networkx
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from scipy.linalg import eigh
+from scipy.sparse.csgraph import minimum_spanning_tree
+
+from checker.cli.summaries.metric import shown
+from checker.clustering.data import Data
+from checker.exact import Real
+from checker.instance.distances import Floats, Indices
+from checker.triangles.threshold import Adjacency, Graph
+
+# Mostly Okabe and Ito's colours, which stay apart for colour-blind readers. Red marks faults.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#332288", "#999933", "#8c510a")
+MARKERS = "osD^vP*<>h"
+RED, GREY = "#d7191c", "#8c8c8c"
+
+MOST_NAMES = 60
+MOST_LINES = 1500
+MARGIN = 0.1
+SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
+
+
+def style(cluster: int) -> dict[str, Any]:
+    """The shape changes when the colours have all been used."""
+    turn, colour = divmod(cluster, len(COLOURS))
+    return {"color": COLOURS[colour], "marker": MARKERS[turn % len(MARKERS)]}
+
+
+def cut_short(name: str) -> str:
+    return name if len(name) <= 24 else f"{name[:23]}…"
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    names: Sequence[str]
+    graph: Graph | None
+    edges: Indices
+    places: Floats
+
+    @staticmethod
+    def of(data: Data, graph: Graph | None) -> "Network":
+        """Without a threshold graph, lines join the nearest sites."""
+        near = _nearest(data.table, 4)
+        lines = graph.adjacency if graph else near
+        # In a large network, all of the edges would pull the sites into one blot.
+        springs = lines if len(data) <= MOST_NAMES else near
+        network = networkx.empty_graph(len(data))
+        network.add_edges_from(np.argwhere(np.triu(springs, 1)).tolist())
+        start = dict(enumerate(_scaling(data.table)))
+        layout = networkx.spring_layout(network, pos=start, seed=0, method="energy", iterations=200)
+        edges = np.argwhere(np.triu(lines, 1))
+        return Network(data.instance.names, graph, edges, np.array(list(layout.values())))
+
+    def draw(self, axes: Axes, clusters: Sequence[Sequence[int]], rest: str | None) -> None:
+        """`rest` is what the legend calls the sites that are in no cluster."""
+        n = len(self.names)
+        size = float(np.clip(4000 / n, 9, 130))
+        edge = (
+            f"edge: distance ≤ {shown(Real(self.graph.threshold))}" if self.graph else "near pair"
+        )
+        self.lines(axes, self.edges, edge, GREY, "solid", 0.7, 0.5)
+        if self.graph:
+            missing = [np.array(c)[np.argwhere(self.graph.missing(c))] for c in clusters]
+            pairs = np.concatenate([np.zeros((0, 2), np.intp), *missing])
+            self.lines(axes, pairs, "missing edge inside a cluster", RED, "dashed", 1.6, 1)
+        for number, cluster in enumerate(clusters):
+            x, y = self.places[list(cluster)].T
+            axes.scatter(x, y, size, edgecolors="white", linewidths=0.4, zorder=3, **style(number))
+        if others := sorted(set(range(n)).difference(*clusters)):
+            x, y = self.places[others].T
+            axes.scatter(x, y, size * 0.8, "white", edgecolors="#555", zorder=3, label=rest)
+        if n <= MOST_NAMES:
+            self._name(axes, size)
+        axes.margins(MARGIN)
+        axes.set_axis_off()
+
+    def lines(
+        self,
+        axes: Axes,
+        pairs: Indices,
+        label: str,
+        colour: str,
+        dash: str,
+        width: float,
+        ink: float,
+    ) -> None:
+        """Many lines are drawn fainter, and very many are sampled."""
+        if len(pairs) > MOST_LINES:
+            label += f" (at most {MOST_LINES:,} drawn)"
+            pairs = np.random.default_rng(0).choice(pairs, MOST_LINES, replace=False)
+        if len(pairs):
+            fading = min(1, (40 / len(pairs)) ** 0.3)
+            lines = LineCollection(list(self.places[pairs]), linestyles=dash, label=label)
+            lines.set(color=colour, linewidth=width * fading, alpha=max(0.1, ink * fading**1.7))
+            axes.add_collection(lines)
+
+    def _name(self, axes: Axes, size: float) -> None:
+        """Each name takes the side of its site where it hides least. Sizes are in points."""
+        font, radius = 9 if len(self.names) <= 25 else 7.5, size**0.5 / 2 + 1
+        spans = np.ptp(self.places, axis=0) + 1e-9
+        centres = self.places / spans * axes.bbox.size / axes.figure.dpi * 72 / (1 + 2 * MARGIN)
+        halves = np.full_like(centres, 2 * radius)  # a name beside another site would mislead
+        for site, name in enumerate(map(cut_short, self.names)):
+            half = np.array([0.3 * len(name) + 0.1, 0.6]) * font
+            offsets = SIDES * half + SIDES / np.hypot(*SIDES.T)[:, None] * radius
+            overlaps = half + halves - np.abs((centres[site] + offsets)[:, None] - centres)
+            hidden = overlaps.clip(0).prod(axis=2)
+            hidden[:, site] = 0
+            outward = SIDES @ (self.places[site] - self.places.mean(axis=0)) / np.abs(SIDES).sum(1)
+            offset = offsets[(hidden.sum(axis=1) - outward).argmin()]
+            centres = np.vstack([centres, centres[site] + offset])
+            halves = np.vstack([halves, half])
+            text = axes.annotate(
+                name, tuple(self.places[site]), tuple(offset), textcoords="offset points"
+            )
+            text.set(ha="center", va="center", fontsize=font, zorder=2.5)
+            text.set_bbox({"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.6})
+
+
+def _nearest(table: Floats, count: int) -> Adjacency:
+    """A spanning tree, and each site's nearest unless they are longer than the tree needs."""
+    tree = minimum_spanning_tree(table + 1).toarray() > 0  # SciPy takes 0 for no edge
+    reach = np.sort(table, axis=1)[:, min(count, len(table) - 1)]
+    near = tree | (table <= np.minimum(reach, table[tree].max(initial=0)))
+    joined: Adjacency = near | near.T
+    return joined
+
+
+def _scaling(table: Floats) -> Floats:
+    """Classical scaling into the unit square, as a start from which the layout does not tangle."""
+    n, squares = len(table), np.square(table)
+    places = np.random.default_rng(0).normal(0, 0.02, (n, 2))  # so that no two sites coincide
+    if n > 2:
+        centred = squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares - squares.mean()
+        axes = eigh(centred, subset_by_index=(n - 2, n - 1))[1][:, ::-1]
+        places += axes / axes[np.abs(axes).argmax(axis=0), [0, 1]]
+    return places / 2 + 0.5

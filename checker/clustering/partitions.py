@@ -1,0 +1,166 @@
+"""The methods. Each gives one label for each site, and -1 for noise.
+
+They are those of scikit-learn, SciPy and kmedoids, run on floats. Only their audits are exact.
+"""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import ROUND_UP, Context, Decimal
+from functools import cache
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from checker.budget import Budget
+from checker.clustering.data import Data
+from checker.instance.distances import Indices
+from checker.maxloss.value import greedy_capture
+from checker.triangles.threshold import Graph, Length, threshold_graph
+from checker.words import listed
+
+Affinity: TypeAlias = Literal["gaussian", "graph"]
+
+NOISE = -1
+STARTS = 10  # of k-means and k-medoids, of which the cheapest is kept
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int = 0
+    graph: Graph | None = None
+    epsilon: Length | None = None
+    min_points: int = 4
+    attach_noise: bool = False
+    affinity: Affinity = "gaussian"
+    gamma: float | None = None
+
+
+@dataclass(frozen=True)
+class Partition:
+    labels: Indices
+    notes: tuple[str, ...] = ()
+
+
+def k_medoids(data: Data, k: int, settings: Settings, budget: Budget) -> Partition:
+    """FasterPAM (Schubert and Rousseeuw), from several seeded starts."""
+    from kmedoids import fasterpam
+
+    # Entry (i, j) is what it costs to serve site i from the medoid j.
+    costs = data.table if data.weights.max() == 1 else data.table * data.weights[:, None]
+    random = np.random.RandomState(settings.seed)
+    runs: list[Any] = []
+    while len(runs) < STARTS and (not runs or budget.remaining > 0):
+        runs.append(fasterpam(costs, min(k, data.distinct), random_state=random, n_cpu=1))
+    hurried = ("The time limit left k-medoids fewer starts.",) if len(runs) < STARTS else ()
+    return Partition(min(runs, key=lambda run: run.loss).labels.astype(np.intp), hurried)
+
+
+def k_means(data: Data, k: int, settings: Settings, budget: Budget) -> Partition:
+    from sklearn.cluster import KMeans
+
+    model = KMeans(min(k, data.distinct), n_init=STARTS, random_state=settings.seed)
+    return _fitted(lambda: model.fit_predict(data.positions, sample_weight=data.weights))
+
+
+def single_linkage(data: Data, k: int, settings: Settings, budget: Budget) -> Partition:
+    from scipy.cluster.hierarchy import fcluster
+
+    k, n = min(k, data.distinct), len(data)
+    if k == n:
+        return Partition(np.arange(n))
+    # Cutting by the order of the merges, and not by height, gives k clusters even among ties.
+    labels = fcluster(data.tree, k, "maxclust_monocrit", monocrit=np.arange(n - 1.0))
+    tied = k > 1 and data.tree[n - k - 1, 2] == data.tree[n - k, 2]
+    note = "Single linkage was cut among merges of equal height, so other cuts are as good."
+    return Partition(labels.astype(np.intp), (note,) if tied else ())
+
+
+def spectral(data: Data, k: int, settings: Settings, budget: Budget) -> Partition:
+    from sklearn.cluster import SpectralClustering
+
+    k, notes = min(k, data.distinct), []
+    if k in (1, data.distinct):
+        return single_linkage(data, k, settings, budget)  # there is only one such clustering
+    if settings.affinity == "graph" and settings.graph:
+        affinity = settings.graph.adjacency.astype(float)
+    elif settings.gamma is not None:
+        affinity = np.exp(-settings.gamma * np.square(data.table * data.in_true_units(1)))
+    else:
+        affinity = data.affinity
+    if data.weights.max() > 1:
+        notes.append("Spectral clustering counts each site once, whatever its weight.")
+    model = SpectralClustering(k, affinity="precomputed", random_state=settings.seed)
+    found = _fitted(lambda: model.fit_predict(affinity))
+    return Partition(found.labels, (*notes, *found.notes))
+
+
+def dengraph(data: Data, k: int, settings: Settings, budget: Budget) -> Partition:
+    """On a static graph it is DBSCAN. A border node joins its nearest core node, in any order."""
+    from sklearn.cluster import DBSCAN
+
+    table, epsilon = data.table, settings.epsilon
+    notes = []
+    if epsilon is None:
+        epsilon = _usual_epsilon(data, settings.min_points)
+        notes.append(f"DENGRAPH ran with epsilon {epsilon} and {settings.min_points} points.")
+    # Exact arithmetic says who is within epsilon, and DBSCAN sees only its verdicts.
+    near = threshold_graph(data.instance, epsilon, "epsilon").adjacency
+    model = DBSCAN(0.5, min_samples=settings.min_points, metric="precomputed")
+    labels = model.fit_predict((~near).astype(np.float32), sample_weight=data.weights)
+    cores = model.core_sample_indices_
+    if len(cores):
+        noise = labels == NOISE
+        others = np.setdiff1d(np.flatnonzero(settings.attach_noise | ~noise), cores)
+        labels[others] = labels[cores[table[np.ix_(others, cores)].argmin(axis=1)]]
+        if settings.attach_noise and noise.any():
+            notes.append(f"Noise that joined its nearest core node: {_names(data, noise)}.")
+    return Partition(labels.astype(np.intp), tuple(notes))
+
+
+def capture(data: Data, k: int, settings: Settings, budget: Budget) -> Partition:
+    labels = np.empty(len(data), np.intp)
+    for label, cluster in enumerate(greedy_capture(data.instance, k, budget)):
+        labels[cluster] = label
+    return Partition(labels)
+
+
+METHODS: dict[str, Callable[[Data, int, Settings, Budget], Partition]] = {
+    "k-medoids": k_medoids,
+    "single-linkage": single_linkage,
+    "dengraph": dengraph,
+    "spectral": spectral,
+    "k-means": k_means,
+    "greedy-capture": capture,
+}
+
+
+def _usual_epsilon(data: Data, min_points: int) -> str:
+    """The radius at which three quarters of the sites are core nodes, rounded up to two digits."""
+    order = np.argsort(data.table, axis=1)
+    last = (np.cumsum(data.weights[order], axis=1) < min_points).sum(axis=1).clip(max=len(data) - 1)
+    sites = np.arange(len(data))
+    radius = np.quantile(data.table[sites, order[sites, last]], 0.75, method="higher")
+    exact = Decimal(f"{data.in_true_units(radius):.7g}")
+    return f"{float(Context(2, ROUND_UP).plus(exact)):g}"
+
+
+def _fitted(fit: Callable[[], Indices]) -> Partition:
+    """One thread gives the same labels whatever the machine's size. Warnings become notes."""
+    with _thread_pools().limit(limits=1), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        labels = fit()
+    notes = (f"scikit-learn warns: {' '.join(str(w.message).split())}" for w in caught)
+    return Partition(labels.astype(np.intp), tuple(dict.fromkeys(notes)))
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def _names(data: Data, chosen: NDArray[np.bool_]) -> str:
+    return listed([data.instance.names[site] for site in np.flatnonzero(chosen).tolist()])

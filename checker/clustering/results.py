@@ -1,0 +1,145 @@
+"""A method's clustering with its audits, and a table of several."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from checker.clustering.partitions import NOISE
+from checker.exact import Alpha
+from checker.instance import Instance
+from checker.instance.distances import Indices
+from checker.maxloss.audit import Audit
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Clustering:
+    """Site i has labels[i], which is -1 for noise. The two costs are floats; all else is exact."""
+
+    instance: Instance
+    method: str
+    labels: Indices
+    core: Audit
+    fjr: Audit
+    violating_triples: int | None  # inside clusters; None if time ran out
+    missing_edges: int | None  # inside clusters; None without a threshold
+    k_means_cost: float
+    k_medoids_cost: float
+    notes: tuple[str, ...]
+
+    @property
+    def k(self) -> int:
+        return self.core.k
+
+    @property
+    def alpha(self) -> Alpha:
+        """The core audit."""
+        return self.core.alpha
+
+    @property
+    def status(self) -> str:
+        exact = self.core.status == self.fjr.status == "exact"
+        return "exact" if exact and self.violating_triples is not None else "bounded"
+
+    @property
+    def clustering(self) -> list[list[str]]:
+        """The clusters, without the noise."""
+        return [self._names(label) for label in range(self.labels.max() + 1)]
+
+    @property
+    def noise(self) -> list[str]:
+        return self._names(NOISE)
+
+    def _names(self, label: int) -> list[str]:
+        return [self.instance.names[site] for site in (self.labels == label).nonzero()[0]]
+
+    def record(self) -> dict[str, object]:
+        """One flat row. An audit's float and its exact form are None unless it is exact."""
+        row: dict[str, object] = {
+            "method": self.method,
+            "k": self.k,
+            "quota": self.core.quota,
+            "clusters": int(self.labels.max()) + 1,
+            "noise": len(self.noise),
+            "status": self.status,
+        }
+        for audit in (self.core, self.fjr):
+            row[audit.notion] = float(audit) if audit.status == "exact" else None
+            row |= {f"{audit.notion}_{key}": x for key, x in audit.alpha.to_json().items()}
+        return row | self._figures()
+
+    def _figures(self) -> dict[str, object]:
+        names = "violating_triples", "missing_edges", "k_means_cost", "k_medoids_cost"
+        return {name: getattr(self, name) for name in names}
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "status": self.status,
+            "method": self.method,
+            "agents": self.core.instance.agents,
+            "k": self.k,
+            "quota": self.core.quota,
+            "alpha": self.alpha.to_json(),
+            "coalition": self.core.coalition,
+            "fjr": {"alpha": self.fjr.alpha.to_json(), "coalition": self.fjr.coalition},
+            "clustering": self.clustering,
+            "noise": self.noise,
+            **self._figures(),
+            "notes": list(self.notes),
+        }
+
+    def __float__(self) -> float:
+        return float(self.alpha)
+
+    def __repr__(self) -> str:
+        return f"<Clustering by {self.method} at k = {self.k}: core α {self.alpha}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """A row for each k and method. Those that the time limit left no time for are `skipped`."""
+
+    rows: Sequence[Clustering]
+    skipped: Sequence[tuple[str, int | None]] = ()
+
+    def __iter__(self) -> Iterator[Clustering]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def status(self) -> str:
+        exact = not self.skipped and all(row.status == "exact" for row in self)
+        return "exact" if exact else "bounded"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(note for row in self for note in row.notes))
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "status": self.status,
+            "rows": [row.to_json() for row in self],
+            "skipped": [{"method": method, "k": k} for method, k in self.skipped],
+            "notes": list(self.notes),
+        }
+
+    def to_csv(self) -> str:
+        records, text = [row.record() for row in self], io.StringIO()
+        writer = csv.DictWriter(text, list(records[0]) if records else [], lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(records)
+        return text.getvalue()
+
+    def to_frame(self) -> "DataFrame":
+        from pandas import DataFrame
+
+        return DataFrame([row.record() for row in self])
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {len(self)} clusterings, {self.status}>"

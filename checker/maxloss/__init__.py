@@ -1,0 +1,1 @@
+"""Max loss: audits of a clustering, and the core value of an instance."""

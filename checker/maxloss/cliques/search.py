@@ -1,0 +1,155 @@
+"""Branch and bound for a heavy clique, which writes a proof as it rules cases out.
+
+The search takes out the vertices of least degree, one by one, by showing that their neighbours hold
+no clique. Soon little more than a clique is left, and one matching bound closes the rest.
+"""
+
+from typing import NamedTuple
+
+from checker.bitsets import as_set, members
+from checker.budget import Budget
+from checker.maxloss.cliques.answers import Clique, NoClique, Step
+from checker.maxloss.cliques.colouring import Colouring, colour_greedily
+from checker.maxloss.cliques.graph import Graph
+from checker.maxloss.cliques.matching import relax
+
+
+def find_clique(
+    neighbours: list[int], weights: list[int], candidates: int, need: int, budget: Budget
+) -> Clique | NoClique:
+    """A clique inside `candidates` that weighs at least `need`, or a proof that none does."""
+    return Search(neighbours, weights, candidates, need, budget).finish()
+
+
+class _Goal(NamedTuple):
+    """To show that no clique inside `candidates` weighs `need`, which would complete `chosen`."""
+
+    graph: Graph
+    candidates: int
+    need: int
+    chosen: tuple[int, ...]
+    is_sorted: bool = False  # whether the graph was numbered by degree for this very goal
+    branches: tuple[int, ...] = ()  # vertices to take out, last first, before bounding again
+
+
+class Search:
+    """`is_sorted` says that later vertices have more neighbours, roughly; it only saves time."""
+
+    def __init__(
+        self,
+        neighbours: list[int],
+        weights: list[int],
+        candidates: int,
+        need: int,
+        budget: Budget,
+        is_sorted: bool = False,
+    ) -> None:
+        weightless = as_set(vertex for vertex, weight in enumerate(weights) if not weight)
+        graph = Graph(neighbours, weights, range(len(weights)))
+        self._budget = budget
+        self._goals = [_Goal(graph, candidates & ~weightless, need, (), is_sorted)]
+        self._proof: list[Step] = []
+        self.written = 0  # roughly the size of the proof, in characters
+        self._settled = (0, self._goals[0])
+
+    def finish(self) -> Clique | NoClique:
+        while (answer := self.advance()) is None:
+            pass
+        return answer
+
+    def advance(self) -> Clique | NoClique | None:
+        """Work on the newest goal; the answer, once there is one."""
+        self._budget.check()
+        goal = self._goals.pop()
+        if goal.need <= 0:
+            return Clique(tuple(sorted(goal.chosen)))
+        if not self._goals:
+            self._settled = (len(self._proof), goal)
+        if goal.branches:
+            self._branch(goal)
+        else:
+            self._bound(goal)
+        return None if self._goals else NoClique(self._proof)
+
+    def settled(self) -> tuple[list[Step], int]:
+        """Steps that leave just one goal open, with the first `need`, and that goal's candidates.
+
+        They still hold when edges or candidates are removed, so a later search can go on from them.
+        """
+        length, goal = self._settled
+        return self._proof[:length], as_set(goal.graph.names[v] for v in members(goal.candidates))
+
+    def _write(self, step: Step) -> None:
+        self._proof.append(step)
+        self.written += 50 + sum(len(str(value)) for value in step.values())
+
+    def _branch(self, goal: _Goal) -> None:
+        graph, candidates, need, chosen, _, branches = goal
+        vertex = branches[-1]
+        name = graph.names[vertex]
+        self._write({"branch": name})
+        without = candidates ^ graph.bit[vertex]
+        self._goals.append(_Goal(graph, without, need, chosen, True, branches[:-1]))
+        near = candidates & graph.neighbours[vertex]
+        self._goals.append(_Goal(graph, near, need - graph.weights[vertex], (*chosen, name)))
+
+    def _bound(self, goal: _Goal) -> None:
+        """Close the goal, or replace it by an easier one. The cheapest means come first."""
+        graph, candidates, need = goal[:3]
+        colouring = colour_greedily(graph, candidates, need)
+        if colouring.bound < need:
+            self._write(colouring.step(graph))
+            return
+        degrees = graph.degrees(candidates)
+        if not goal.is_sorted or min(degrees.values()) < need:
+            self._goals.append(self._peeled(goal, degrees))
+            return
+        bound, certain, undecided = colouring.bound, 0, candidates
+        if graph.weigh(candidates) < 2 * need:  # pairs can never save more than half
+            relaxed = relax(graph, candidates, need, self._budget)
+            if isinstance(relaxed, Colouring):
+                self._write(relaxed.step(graph))
+                return
+            bound, certain, undecided = (
+                min(bound, relaxed.bound),
+                relaxed.certain,
+                relaxed.undecided,
+            )
+        clique = certain | _greedy_clique(graph, undecided)
+        if graph.weigh(clique) >= need:
+            chosen = (*goal.chosen, *(graph.names[v] for v in members(clique)))
+            self._goals.append(_Goal(graph, 0, 0, chosen))
+            return
+        # No bound is likely to succeed until the excess is gone, so do not try after each vertex.
+        order = sorted(members(undecided), key=degrees.__getitem__)
+        branches, excess = [], bound - need
+        for vertex in order[: 1 + len(order) // 16]:
+            branches.append(vertex)
+            if (excess := excess - graph.weights[vertex]) < 0:
+                break
+        self._goals.append(goal._replace(branches=tuple(reversed(branches))))
+
+    def _peeled(self, goal: _Goal, degrees: dict[int, int]) -> _Goal:
+        """The goal without the vertices that have too few neighbours, and numbered by degree."""
+        graph, candidates, need = goal[:3]
+        dropped: list[int] = []
+        while light := [vertex for vertex, degree in degrees.items() if degree < need]:
+            self._budget.check()
+            dropped += light
+            candidates ^= as_set(light)
+            degrees = graph.degrees(candidates)
+        if dropped:
+            self._write({"drop": graph.spell(dropped)})
+        if candidates and not goal.is_sorted:
+            graph = graph.induced(sorted(degrees, key=degrees.__getitem__), self._budget)
+            candidates = (1 << len(degrees)) - 1
+        return _Goal(graph, candidates, need, goal.chosen, is_sorted=True)
+
+
+def _greedy_clique(graph: Graph, candidates: int) -> int:
+    clique = 0
+    while candidates:
+        vertex = candidates.bit_length() - 1
+        clique |= graph.bit[vertex]
+        candidates &= graph.neighbours[vertex]
+    return clique

@@ -1,0 +1,100 @@
+"""Settle a larger instance with a SAT solver, which learns of each coalition when it blocks."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from pysat.solvers import Minisat22
+
+from checker.bitsets import as_set
+from checker.budget import Budget
+from checker.exact import Factor
+from checker.maxloss.cliques import Clique, find_clique
+from checker.maxloss.value.dynamics import try_clustering
+from checker.maxloss.value.ranks import Clusters, Coalition, RankedInstance, Solution, Threshold
+from checker.verifier.sat.clauses import Clause, Encoding
+
+CONFLICTS_BETWEEN_CHECKS = 2000
+
+
+def settle_lazily(
+    ranked: RankedInstance, best: Solution, known: Iterable[Coalition], budget: Budget
+) -> None:
+    """Ask for a clustering that no known coalition blocks by the best audit so far.
+
+    Either it has a lower audit, or a new coalition blocks it. When none is left, that is the value.
+    """
+    encoding = Encoding(ranked.ranks, ranked.k)
+    coalitions = list(dict.fromkeys(known))
+    with Minisat22(bootstrap_with=encoding.clustering_clauses()) as solver:
+        while best.at_most > 1:
+            threshold = ranked.threshold(best.at_most)
+            solver.append_formula(not_blocking_clauses(ranked, encoding, coalitions, threshold))
+            while True:
+                if not is_satisfiable(solver, budget):
+                    best.blockers, best.at_least = coalitions, best.at_most
+                    return
+                clusters = _clusters(encoding, solver.get_model())
+                found = _blocking(ranked, clusters, best.at_most, budget)
+                if not found:
+                    break
+                coalitions += found
+                solver.append_formula(not_blocking_clauses(ranked, encoding, found, threshold))
+            try_clustering(ranked.instance, ranked.k, clusters, best, budget)
+
+
+def not_blocking_clauses(
+    ranked: RankedInstance,
+    encoding: Encoding,
+    coalitions: Iterable[Coalition],
+    threshold: Threshold,
+) -> list[Clause]:
+    return [
+        encoding.not_blocking_clause(coalition, lambda new, old: old >= threshold(new))
+        for coalition in coalitions
+        if can_block(ranked, coalition, threshold)
+    ]
+
+
+def can_block(ranked: RankedInstance, coalition: Coalition, threshold: Threshold) -> bool:
+    return all(loss <= max(ranked.ranks[i]) for i, loss in ranked.demands(coalition, threshold))
+
+
+def is_satisfiable(solver: Any, budget: Budget, assumptions: Sequence[int] = ()) -> bool:
+    answer = None
+    while answer is None:
+        budget.check()
+        solver.conf_budget(CONFLICTS_BETWEEN_CHECKS)
+        # Expecting an interrupt keeps PySAT from putting its own handler on Ctrl-C.
+        answer = solver.solve_limited(assumptions, expect_interrupt=True)
+    return bool(answer)
+
+
+def _clusters(encoding: Encoding, model: list[int]) -> Clusters:
+    clusters: Clusters = [[] for _ in range(encoding.k)]
+    for i in range(encoding.n):
+        first = next(c for c in range(encoding.k) if model[encoding.member(i, c) - 1] > 0)
+        clusters[first].append(i)
+    return list(filter(None, clusters))
+
+
+def _blocking(
+    ranked: RankedInstance, clusters: Clusters, alpha: Factor, budget: Budget
+) -> list[Coalition]:
+    """Disjoint coalitions that gain α or more; none only if there is no such coalition."""
+    graph, unhappy = ranked.graph(clusters, alpha, strictly=False)
+    weights, found = list(ranked.instance.weights), []
+    while isinstance(answer := find_clique(graph, weights, unhappy, ranked.quota, budget), Clique):
+        found.append(_tightened(ranked, answer.members))
+        unhappy &= ~as_set(found[-1])
+    return found
+
+
+def _tightened(ranked: RankedInstance, clique: Coalition) -> Coalition:
+    """Drop the members with the largest losses while the rest are enough, for a stronger clause."""
+    members, weights = list(clique), ranked.instance.weights
+    spare = sum(weights[i] for i in members) - ranked.quota
+    while droppable := [i for i in members if weights[i] <= spare]:
+        dropped = max(droppable, key=lambda i: sum(ranked.ranks[i][j] for j in members))
+        members.remove(dropped)
+        spare -= weights[dropped]
+    return tuple(members)

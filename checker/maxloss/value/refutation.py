@@ -1,0 +1,45 @@
+"""The evidence in a SAT solver's "no": the coalitions that it used, and what it learnt."""
+
+from collections.abc import Sequence
+
+from pysat.solvers import Glucose4, Minisat22
+
+from checker.budget import Budget
+from checker.maxloss.value.lazy import can_block, is_satisfiable, not_blocking_clauses
+from checker.maxloss.value.ranks import Coalition, RankedInstance, Threshold
+from checker.verifier.sat.clauses import Clause, Encoding
+
+
+def needed_blockers(
+    ranked: RankedInstance, blockers: Sequence[Coalition], threshold: Threshold
+) -> list[Coalition]:
+    """Each coalition's clause gets a switch, and the solver says which switches it needs."""
+    encoding = Encoding(ranked.ranks, ranked.k)
+    usable = [coalition for coalition in blockers if can_block(ranked, coalition, threshold)]
+    first = encoding.variables + 1
+    with Minisat22(bootstrap_with=encoding.clustering_clauses()) as solver:
+        for switch, clause in enumerate(
+            not_blocking_clauses(ranked, encoding, usable, threshold), first
+        ):
+            solver.add_clause([-switch, *clause])
+        needed = list(range(first, first + len(usable)))
+        while not is_satisfiable(solver, Budget(), needed):
+            if (core := sorted(solver.get_core())) == needed:
+                break
+            needed = core
+    return [usable[switch - first] for switch in needed]
+
+
+def refutation(
+    ranked: RankedInstance, coalitions: list[Coalition], threshold: Threshold
+) -> list[Clause]:
+    """From Glucose. MiniSat is the quicker on these clauses, but writes no proof."""
+    encoding = Encoding(ranked.ranks, ranked.k)
+    clauses = [
+        *encoding.clustering_clauses(),
+        *not_blocking_clauses(ranked, encoding, coalitions, threshold),
+    ]
+    with Glucose4(bootstrap_with=clauses, with_proof=True) as solver:
+        is_satisfiable(solver, Budget())
+        lines = [line.split()[:-1] for line in solver.get_proof() if not line.startswith("d")]
+    return [*(list(map(int, line)) for line in lines if line), []]

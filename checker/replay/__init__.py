@@ -1,6 +1,0 @@
-"""Replay a written case analysis: prove each step, and refute the forms printed in error."""
-
-from checker.replay.engine import replay
-from checker.replay.proof import Proof, read_proof
-
-__all__ = ["Proof", "read_proof", "replay"]

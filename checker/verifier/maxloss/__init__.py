@@ -1,0 +1,1 @@
+"""The rules for max loss: core values and audits."""

@@ -1,0 +1,141 @@
+"""Check a replayed case analysis: its steps hold, its cases cover, its refutations refute."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..base.document import (
+    Record,
+    Rejected,
+    free_text,
+    inside,
+    integer,
+    items,
+    mapping,
+    record,
+    require,
+    text,
+)
+from ..base.space import Space
+from ..maxloss.lower import read_coalitions
+from ..maxloss.value import Claim
+from .agent_sets import Mask, any_of
+from .formulas import Logic
+from .padding import check_padding
+from .patterns import pattern_of, read_counts
+from .quantifiers import check_conclusion, check_condition, mentions
+
+WHOLE = "the whole proof"
+STEP_FIELDS = ("under", "assume", "show", "blocked_by", "printed", "free_text")
+PRINTED_CLAIMS = ("show", "blocked_by", "cases")
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    under: str | None
+    scope: Mask  # the patterns that meet its hypothesis, and those of the steps above it
+    fields: Record
+
+
+@dataclass(frozen=True)
+class Replay:
+    logic: Logic
+    steps: dict[str, Step]  # each after the step that it is under; WHOLE comes first
+
+    def cases(self, step: Step) -> list[Step]:
+        """The steps under this one that show their clusterings to be blocked."""
+        below = [other for other in self.steps.values() if other.under == step.name]
+        return [other for other in below if "blocked_by" in other.fields or self.cases(other)]
+
+    def blocked(self, coalitions: object) -> Mask:
+        return self.logic.holds(["or", *(["blocks", c] for c in items(coalitions, "blocked_by"))])
+
+    def failures(self, step: Step) -> Iterator[tuple[int | str, Mask]]:
+        """Where each statement of `show` (by its index), `blocked_by` and the cases fall short."""
+        for index, formula in enumerate(items(step.fields.get("show", []), "show")):
+            check_conclusion(formula)
+            yield index, step.scope & ~self.logic.holds(formula)
+        if "blocked_by" in step.fields:
+            yield "blocked_by", step.scope & ~self.blocked(step.fields["blocked_by"])
+        if (cases := self.cases(step)) or step.name == WHOLE:
+            yield "cases", step.scope & ~any_of(case.scope for case in cases)
+
+    def printed_failures(self, step: Step) -> Mask:
+        """Where the step is false as it was printed."""
+        optional = ("assume", *PRINTED_CLAIMS)
+        printed = record(step.fields["printed"], "printed", ("counterexample",), optional)
+        require(sum(key in printed for key in PRINTED_CLAIMS) == 1, "'printed' makes one claim")
+        scope = step.scope
+        if "assume" in printed:
+            require("cases" not in printed, "'printed' cannot have both 'assume' and 'cases'")
+            check_condition(printed["assume"])
+            scope = self.steps[step.under or WHOLE].scope & self.logic.holds(printed["assume"])
+        if "show" in printed:
+            check_conclusion(printed["show"])
+            require(not mentions(printed["show"], "full"), "a counterexample cannot refute 'full'")
+            return scope & ~self.logic.holds(printed["show"])
+        if "blocked_by" in printed:
+            return scope & ~self.blocked(printed["blocked_by"])
+        cases = {case.name: case.scope for case in self.cases(step)}
+        names = [text(name, "a case") for name in items(printed["cases"], "cases")]
+        require(all(name in cases for name in names), "'printed' lists a case that is not here")
+        return scope & ~any_of(cases[name] for name in names)
+
+
+def read_replay(space: Space, claim: Claim, value: object) -> Replay:
+    required = ("coalitions", "definitions", "steps")
+    fields = record(value, "replay", required, ("anchor", "padding"))
+    bound = claim.at_least
+    if claim.notion != "value" or bound is None or bound <= space.field.constant(1):
+        raise Rejected("a replay needs a core value with a finite lower bound above 1")
+    anchor = space.site(fields["anchor"]) if "anchor" in fields else None
+    coalitions = read_coalitions(space, fields["coalitions"])
+    logic = Logic(space, bound, anchor, coalitions, fields["definitions"])
+    steps = {WHOLE: Step(WHOLE, None, logic.everything, {})}
+    for entry in items(fields["steps"], "steps"):
+        step = record(entry, "a step", ("name", "covers", "verdict"), STEP_FIELDS)
+        name, under = text(step["name"], "a step's name"), text(step.get("under", WHOLE), "under")
+        with inside(f"step {name!r}"):
+            require(name not in steps, "its name is already in use")
+            require(under in steps, f"no step {under!r} comes before it")
+            logic.spend(len(steps))
+            check_condition(step.get("assume"))
+            scope = steps[under].scope & logic.holds(step.get("assume", ["and"]))
+        steps[name] = Step(name, under, scope, step)
+    return Replay(logic, steps)
+
+
+def check_replay(space: Space, claim: Claim, value: object) -> tuple[Replay, list[str]]:
+    """The replay, and the names of the steps that are false as printed."""
+    replay = read_replay(space, claim, value)
+    for step in replay.steps.values():
+        with inside(f"step {step.name!r}"):
+            for what, patterns in replay.failures(step):
+                label = f"statement {what + 1}" if isinstance(what, int) else repr(what)
+                require(patterns == 0, f"{label} fails in {patterns.bit_count()} patterns")
+            if step.name != WHOLE:
+                _check_verdict(replay, step)
+    repaired = [step.name for step in replay.steps.values() if "printed" in step.fields]
+    if "padding" in (fields := mapping(value, "replay")):
+        with inside("padding"):
+            require(claim.every_k, "the claim is not for every k")
+            repaired += check_padding(space, replay.logic.bound, fields["padding"])
+            name = mapping(fields["padding"], "padding")["name"]
+            require(name not in replay.steps, "its name is already in use")
+    return replay, repaired
+
+
+def _check_verdict(replay: Replay, step: Step) -> None:
+    fields, logic = step.fields, replay.logic
+    free_text(fields.get("free_text", {}))
+    require(integer(fields["covers"], "covers", 1) == step.scope.bit_count(), "'covers' is wrong")
+    verdict = "repaired" if "printed" in fields else "holds"
+    require(fields["verdict"] == verdict, f"its verdict should be {verdict!r}")
+    if "printed" in fields:
+        require(any(replay.failures(step)), "a repaired step must claim something")
+        failures = replay.printed_failures(step)
+        q, counts = read_counts(
+            logic.space, mapping(fields["printed"], "printed")["counterexample"]
+        )
+        place = logic.patterns.index(pattern_of(q, counts, logic.anchor))
+        require(failures >> place & 1 == 1, "the counterexample does not refute the printed form")

@@ -1,0 +1,180 @@
+"""Core values against brute force, with every certificate verified."""
+
+import json
+import random
+from itertools import combinations
+
+import jsonschema
+import numpy as np
+import pytest
+from gmpy2 import mpq
+from sklearn.datasets import load_wine
+
+import checker
+from checker import reference
+from checker.budget import OutOfTime
+from checker.claims import files as claims
+from checker.exact import Scope
+from checker.maxloss.value import cases, enumeration, solve
+from tests.support import (
+    CERTIFICATES,
+    ROOT,
+    Countdown,
+    agent_table,
+    bundled,
+    instance_of,
+    perturbed,
+    roommates,
+    without_twins,
+)
+
+SCHEMA = json.loads((ROOT / "docs" / "certificate.schema.json").read_text())
+GADGETS = ["five-cycle", "metric-12", "metric-18", "plane-9", "plane-12", "plane-21"]
+
+
+def certified(result):
+    certificate = result.certificate()
+    assert checker.verify(certificate).alpha == result.alpha
+    return certificate
+
+
+def value_over_sites(instance, k):
+    """From the definitions, in floats, with every set of sites that has enough agents."""
+    sites = range(len(instance.names))
+    d = (instance.distances.estimates() ** (0.5 if instance.distances.squared else 1)).tolist()
+    sets = (s for size in sites for s in combinations(sites, size + 1))
+    large = [s for s in sets if sum(instance.weights[i] for i in s) >= instance.quota(k)]
+    new = np.array([[reference.loss(d, i, s) if i in s else 0 for i in sites] for s in large])
+    audits = []
+    for clustering in reference.clusterings(len(sites), k):
+        old = {i: reference.loss(d, i, cluster) for cluster in clustering for i in cluster}
+        gains = np.where(new > 0, np.array([old[i] for i in sites]) / np.maximum(new, 0.1), np.inf)
+        audits.append(gains.min(axis=1).max())
+    return max(1, min(audits))
+
+
+@pytest.fixture(params=["enumeration", "SAT", "SAT and clauses"])
+def method(request, monkeypatch):
+    if request.param != "enumeration":
+        monkeypatch.setattr(enumeration, "QUICK_LIMITS", (0, 0))
+    if request.param == "SAT and clauses":
+        monkeypatch.setattr(cases, "MAX_LEAVES", 1)
+
+
+def test_perturbed_gadgets(method):
+    values = []
+    for seed in range(18):
+        instance = perturbed(bundled(GADGETS[seed % 6]).at(), seed, noise=[30, 200, 900][seed // 6])
+        result = solve(instance, 3)
+        certified(result)
+        assert float(result) == pytest.approx(value_over_sites(instance, 3), rel=1e-12)
+        values.append(float(result))
+    assert sum(value > 1 for value in values) >= 10
+    assert 1 in values
+
+
+@pytest.mark.parametrize("name", claims.bundled())
+def test_each_bundled_value(name):
+    instance = claims.read_claim(claims.bundled()[name]).instance.at()
+    proved = checker.verify(CERTIFICATES / f"{name}.json")
+    assert float(proved) == pytest.approx(value_over_sites(instance, 3), rel=1e-12)
+
+
+def test_ties_zeros_and_every_k(method):
+    for seed in range(40):
+        count = random.Random(seed).randint(1, 6)
+        table = roommates(seed, count)
+        for k in range(1, count + 1):
+            result = solve(instance_of(table), k)
+            certified(result)
+            assert result.alpha.at_most.value == reference.core_value(table, k)
+            assert len(result.clustering) <= k
+
+
+def test_the_papers_instance_as_single_agents():
+    table = agent_table(bundled("five-cycle", q=4))
+    result = solve(instance_of(table), 3)
+    assert result.alpha.exact == "2^(1/5)"
+    assert len(certified(result)["twins"]) == 3
+    best = [[int(name[1:]) for name in cluster] for cluster in result.clustering]
+    assert reference.core_check(table, best) == Scope().evaluate("2^(1/5)")
+
+
+@pytest.mark.parametrize(("q", "exact"), [(2, "1"), (3, "2^(1/5)"), (10**6, "2^(1/5)")])
+def test_the_papers_instance_by_weights(q, exact):
+    result = checker.core_value(ROOT / "instances" / "five-cycle.toml", settings={"q": q})
+    assert (result.alpha.exact, result.quota, result.empty) == (exact, q, exact != "1")
+    certified(result)
+
+
+def test_twenty_seven_agents_with_no_twins():
+    result = solve(without_twins(perturbed(bundled("five-cycle", q=9), 0, noise=0), 0), 3)
+    assert float(result) == pytest.approx(2**0.2, abs=0.02)
+    certificate = certified(result)
+    assert "clauses" in certificate["lower"]
+    jsonschema.validate(dict(certificate), SCHEMA)
+
+
+def test_distances_that_differ_by_little_are_told_apart():
+    threshold = checker.core_value(ROOT / "instances" / "five-cycle.toml")
+    below = checker.core_value(
+        ROOT / "instances" / "five-cycle.toml", settings={"M": "2 + 2*2^(1/5) - 1e-30"}
+    )
+    assert below.alpha.lower == threshold.alpha.lower
+    assert below.alpha.at_most.value < threshold.alpha.at_most.value
+    certified(below)
+
+
+def test_a_field_of_degree_forty():
+    far = "sqrt(2) + sqrt(3) + sqrt(5)"
+    result = checker.core_value(ROOT / "instances" / "five-cycle.toml", settings={"M": far})
+    assert result.alpha.exact == "2^(1/5)"
+    certificate = certified(result)
+    assert certificate["instance"]["field"]["polynomial"].startswith("t^40")
+    assert "exactly 2^(1/5) (in" in checker.verify(certificate).statement
+
+
+@pytest.mark.parametrize("k", [3, 7, 10])
+def test_real_points_have_a_core_clustering(k):
+    points = load_wine().data[:100]
+    result = checker.core_value(points, k, metric="euclidean", standardize=True)
+    assert (result.status, float(result), result.coalition) == ("exact", 1, None)
+    jsonschema.validate(dict(certified(result)), SCHEMA)
+
+
+@pytest.mark.parametrize(("alpha", "empty"), [("1.1", True), ("2^(1/5)", False), (1.3, False)])
+def test_asking_about_one_alpha(alpha, empty):
+    assert checker.core_value(ROOT / "instances" / "five-cycle.toml", alpha=alpha).empty is empty
+
+
+def test_asking_stops_at_the_first_answer():
+    result = solve(without_twins(perturbed(bundled("metric-18").at(), 0), 0), 3, asked=mpq(1000))
+    assert (result.status, result.empty) == ("decided", False)
+    certified(result)
+
+
+@pytest.mark.parametrize("stop", [OutOfTime, KeyboardInterrupt])
+@pytest.mark.parametrize("name", ["five-cycle", "metric-18"])
+def test_stopping_anywhere_leaves_proved_bounds(name, stop):
+    instance = without_twins(perturbed(bundled(name).at(), 0), 0)
+    value = solve(instance, 3).alpha.at_most.value
+    statuses = set()
+    for checks in (0, 1, 2, 5, 20, 60, 150):
+        result = solve(instance, 3, Countdown(checks, stop))
+        assert result.alpha.at_least.value <= value <= result.alpha.at_most.value
+        certified(result)
+        statuses.add(result.status)
+    assert "bounded" in statuses
+
+
+def test_a_family_is_not_judged_by_its_smallest_member(tmp_path):
+    """The value at q = 5 is not the value from 6 on."""
+    source = (ROOT / "instances" / "metric-18.toml").read_text().replace("q_from = 6", "q_from = 5")
+    (tmp_path / "early.toml").write_text(source)
+    family = checker.load(tmp_path / "early.toml")
+    bounds = solve(family, 3)
+    certified(bounds)
+    members = [solve(family.at(q), 3).alpha.at_most.value for q in range(5, 14)]
+    assert len(set(members)) > 1
+    assert bounds.alpha.at_least.value <= min(members)
+    assert bounds.alpha.at_most.value >= max(members)
