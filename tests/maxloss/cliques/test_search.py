@@ -126,7 +126,6 @@ def test_the_time_limit_stops_the_search():
 
 def test_the_search_imports_no_heavy_library():
     code = (
-        "import sys, checker.maxloss.cliques\n"
-    code += "sys.exit(bool({'numba', 'scipy'} & set(sys.modules)))"
+        "import sys, checker.maxloss.cliques\nsys.exit(bool({'numba', 'scipy'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
