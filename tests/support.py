@@ -28,8 +28,14 @@ class Countdown(Budget):
             raise self.stop
 
 
+def instance_file(name):
+    """A bundled instance, or one that only the tests use."""
+    (path,) = [*ROOT.glob(f"instances/{name}.toml"), *ROOT.glob(f"tests/instances/{name}.toml")]
+    return path
+
+
 def bundled(name, **settings):
-    return read_instance(ROOT / "instances" / f"{name}.toml", settings)
+    return read_instance(instance_file(name), settings)
 
 
 def site_of_agents(instance):

@@ -51,13 +51,11 @@ def test_each_bundled_claim_gives_its_committed_certificate(name, corecheck, tmp
     [
         ("theorem-1", "1.148698354997035", "every k ≥ 3 and every q ≥ 3"),
         ("theorem-2", "1.13856963449611", "k = 3 and q = 3"),
-        ("metric-12", "1.3195", "every k ≥ 3 and every q ≥ 4"),
+        ("metric-12", "1.324717957244746", "every k ≥ 3 and q = 4"),
         ("metric-18", "1.46428328086223", "every k ≥ 3 and every q ≥ 6"),
-        ("plane-9", "1.148642", "every k ≥ 3 and q = 3"),
-        ("plane-12", "1.256343", "every k ≥ 3 and q = 4"),
-        ("plane-21", "1.309870", "every k ≥ 3 and q = 7"),
-        ("plane-9-exact", "1.148698354997035", "every k ≥ 3 and q = 3"),
-        ("plane-21-exact", "1.324717957244746", "every k ≥ 3 and q = 7"),
+        ("plane-12", "1.264105", "every k ≥ 3 and q = 4"),
+        ("plane-9", "1.148698354997035", "every k ≥ 3 and q = 3"),
+        ("plane-21", "1.324717957244746", "every k ≥ 3 and q = 7"),
     ],
 )
 def test_what_the_certificates_prove(name, digits, sizes):
@@ -143,7 +141,7 @@ def test_other_refusals(name, old, new, message, edited):
     ],
 )
 def test_claims_with_no_written_proof(claimed, code, message, corecheck, tmp_path):
-    instance = json.dumps(str(ROOT / "instances" / "metric-12.toml"))
+    instance = json.dumps(str(ROOT / "tests/instances/twelve.toml"))
     (tmp_path / "mine.toml").write_text(f"instance = {instance}\n{claimed}")
     outcome = corecheck("certify", tmp_path / "mine.toml", "--out", tmp_path)
     assert outcome.code == code

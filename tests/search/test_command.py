@@ -140,7 +140,7 @@ def test_the_time_limit_is_a_normal_end(corecheck):
 
 
 def test_a_start_is_improved(corecheck):
-    start = ROOT / "instances" / "plane-9.toml"
+    start = ROOT / "tests/instances/nine-points.toml"
     found = corecheck("search", "--from", start, "--shapes", 1, "-o", "a.toml", "--json").json
     assert found["alpha"]["exact"] == "2^(1/5)"
 
@@ -153,7 +153,7 @@ def test_a_start_is_kept_until_it_is_beaten(corecheck, tmp_path):
 
 
 def test_a_metric_start_is_embedded_and_not_copied(corecheck, tmp_path):
-    start = ROOT / "instances" / "metric-12.toml"
+    start = ROOT / "tests/instances/twelve.toml"
     corecheck("search", "--from", start, "--dimension", 2, "--shapes", 1, "-o", "a.toml")
     result = checker.core_value(tmp_path / "a.toml")
     assert len(result.instance.coordinates[0]) == 2
@@ -208,7 +208,9 @@ def test_a_missing_certificate_is_written_again(corecheck, tmp_path):
     ],
 )
 def test_bad_input_is_refused_before_anything_is_written(corecheck, tmp_path, words, cause):
-    corecheck("search", "--from", ROOT / "instances/metric-12.toml", "--shapes", 0, "-o", "a.toml")
+    corecheck(
+        "search", "--from", ROOT / "tests/instances/twelve.toml", "--shapes", 0, "-o", "a.toml"
+    )
     (tmp_path / "bent.toml").write_text(
         "k = 2\n[distances]\na = { b = 1, c = 9 }\nb = { c = 1 }\nw = 100\n"
     )

@@ -14,7 +14,7 @@ from checker.search.repair import repair
 from checker.search.shapes import Shape, cores, draw, members, most_sites, split
 from checker.search.start import read_start
 from checker.search.walk import Layout, realise, simplify
-from tests.support import ROOT
+from tests.support import instance_file
 
 # The rings of the paper and of metric-18: five shared sites, then the coalitions' own.
 PAPER = Shape(3, 3, (1, 1, 2, 1, 2, 1), (0b100011, 0b00110, 0b01100, 0b11000, 0b10001))
@@ -22,7 +22,7 @@ EIGHTEEN = Shape(3, 6, (2, 3, 3, 3, 2, 1, 1, 2), (0b100011, 0b110, 0b1100, 0b101
 
 
 def near_sites(name):
-    return read_start(ROOT / "instances" / f"{name}.toml", None, None).layout
+    return read_start(instance_file(name), None, None).layout
 
 
 def brute_force(shape, distances):
@@ -46,7 +46,7 @@ def shaken(layout, seed, size):
     return layout.distances * np.exp(noise + noise.T)
 
 
-@pytest.mark.parametrize("name", ["five-cycle", "metric-12", "plane-12"])
+@pytest.mark.parametrize("name", ["five-cycle", "twelve", "plane-12"])
 def test_the_value_is_that_of_brute_force(name):
     layout = near_sites(name)
     game, values = Game.of(layout.shape), []
@@ -118,12 +118,12 @@ def test_repair_and_polish_reach_the_value_of_metric_18():
 
 
 def test_polish_takes_rounded_points_to_the_optimum():
-    layout = realise(near_sites("plane-9"))
+    layout = realise(near_sites("nine-points"))
     assert brute_force(layout.shape, layout.distances) == pytest.approx(2 ** (1 / 5), abs=1e-8)
 
 
 def test_a_needless_site_is_merged():
-    layout = near_sites("metric-12")
+    layout = near_sites("twelve")
     sites = [*range(len(layout.distances)), 0]
     distances = layout.distances[np.ix_(sites, sites)] + 1e-4 * (1 - np.eye(len(sites)))
     spread = realise(Layout(split(layout.shape, 0, Random(0)), distances))

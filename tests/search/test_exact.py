@@ -9,20 +9,20 @@ from checker.search.record import certify, improve
 from checker.search.start import read_start
 from checker.search.walk import realise
 from checker.verifier import verify_text
-from tests.support import ROOT
+from tests.support import instance_file
 
 
 def polished(name):
-    return realise(read_start(ROOT / "instances" / f"{name}.toml", None, None).layout)
+    return realise(read_start(instance_file(name), None, None).layout)
 
 
 @pytest.mark.parametrize(
     ("name", "exact"),
     [
         ("five-cycle", "2^(1/5)"),
-        ("metric-12", "2^(2/5)"),
+        ("twelve", "2^(2/5)"),
         ("metric-18", "root(x^6 - 4*x - 4, 1.464, 1.465)"),
-        ("plane-9", "2^(1/5)"),
+        ("nine-points", "2^(1/5)"),
     ],
 )
 def test_the_algebraic_optimum_is_recognised(name, exact):
@@ -46,7 +46,7 @@ def test_a_rounded_metric_is_a_metric_of_nearly_the_same_value():
     assert float(record.alpha) == pytest.approx(1.46428328086224, abs=1e-7)
 
 
-@pytest.mark.parametrize("name", ["metric-12", "plane-12"])
+@pytest.mark.parametrize("name", ["twelve", "plane-12"])
 def test_padding_keeps_the_value(name):
     layout = polished(name)
     record = improve(None, layout, 5)
@@ -55,7 +55,7 @@ def test_padding_keeps_the_value(name):
 
 
 def test_a_record_yields_only_to_a_better_or_plainer_one():
-    low, high = polished("five-cycle"), polished("metric-12")
+    low, high = polished("five-cycle"), polished("twelve")
     record = improve(None, high, 3)
     assert improve(record, low, 3) is None
     assert improve(record, high, 3) is None
@@ -65,4 +65,4 @@ def test_a_record_yields_only_to_a_better_or_plainer_one():
 
 def test_a_float_value_is_not_believed():
     record = improve(None, polished("plane-12"), 3)
-    assert improve(record, replace(polished("plane-9"), value=1.3), 3) is None
+    assert improve(record, replace(polished("nine-points"), value=1.3), 3) is None
