@@ -1,17 +1,21 @@
 """A certificate as text that can be read and diffed: one case, distance or statement a line."""
 
 import json
-from os import PathLike
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from checker.errors import InputError
-from checker.files import read_text, write_whole
+from checker.files import File, Output
+from checker.verifier.verdict import FORMAT
 
-DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".toml", ".npy", ".edgelist", ".edges")
 WIDTH = 100
 LEAF_KEYS = ("case", "coalition", "gains")
 ONE_LINE_KEYS = ("assume", "means", "counterexample")
+
+
+class Weaker(InputError):
+    """The file holds a certificate for the same question that proves more, and is kept."""
 
 
 class Certificate(dict[str, Any]):
@@ -20,22 +24,32 @@ class Certificate(dict[str, Any]):
     def text(self) -> str:
         return _laid_out(self, "") + "\n"
 
-    def write(self, path: str | PathLike[str]) -> None:
-        write_whole(Path(path), self.text())
+    def write(self, path: File, force: bool = False) -> None:
+        """Replaces only an earlier certificate that is no stronger, unless `force` is given."""
+        CertificateFile(Path(path), force=force).write(self.text())
+
+
+@dataclass(frozen=True)
+class CertificateFile(Output):
+    """Certificates are passed around, so one is known by its content, wherever it was written."""
+
+    kind: str = "certificate"
+
+    def is_own(self, content: bytes) -> bool:
+        try:
+            document = Certificate(json.loads(content))
+            laid_out = document.text().encode() == content.replace(b"\r\n", b"\n")
+        except (ValueError, TypeError, RecursionError):
+            return False
+        return laid_out and document.get("format") == FORMAT
+
+    def remember(self, content: bytes) -> None:
+        pass
 
 
 def require_certificate_path(path: Path | None) -> None:
-    """Refuse, before any work, to replace a file of data, or a JSON document of another kind."""
-    if path is None or not path.is_file() or not path.stat().st_size:
-        return
-    if path.suffix.lower() not in DATA_SUFFIXES:
-        try:
-            document = json.loads(read_text(path))
-        except (ValueError, RecursionError):
-            return  # a damaged certificate, perhaps
-        if not document or (isinstance(document, dict) and "instance" in document):
-            return
-    raise InputError(f"{path}: this file is not a certificate and would be lost; move it first")
+    if path:
+        CertificateFile(path).check()
 
 
 def _line(value: object) -> str:

@@ -62,6 +62,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes again at exit, which would complain a second time.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except OSError as error:
+        return _fail(4, f"{error.filename}: {error.strerror}", words)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -181,15 +181,16 @@ def test_a_refused_claim_leaves_the_good_certificate(edited, tmp_path):
     assert (tmp_path / "out" / "theorem-1.json").read_bytes() == good
 
 
-@pytest.mark.parametrize(("stop", "code"), [(KeyboardInterrupt(), 130), (OSError(28, "full"), 2)])
+@pytest.mark.parametrize(("stop", "code"), [(KeyboardInterrupt(), 130), (OSError(28, "full"), 4)])
 def test_an_interrupted_write_leaves_the_old_file(stop, code, corecheck, tmp_path, monkeypatch):
     def fail(descriptor):
         raise stop
 
-    (tmp_path / "plane-9.json").write_text("the old one")
+    corecheck("certify", "plane-12", "--out", tmp_path)
+    old = (tmp_path / "plane-12.json").rename(tmp_path / "plane-9.json").read_text()
     monkeypatch.setattr(os, "fsync", fail)
     assert corecheck("certify", "plane-9", "--out", tmp_path).code == code
-    assert {path.read_text() for path in tmp_path.iterdir()} == {"the old one"}
+    assert {path.read_text() for path in tmp_path.iterdir()} == {old}
 
 
 def test_two_claims_of_one_name_do_not_overwrite_each_other(corecheck, tmp_path):

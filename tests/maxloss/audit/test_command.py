@@ -84,7 +84,6 @@ def test_the_certificate_cannot_overwrite_the_labels(capsys):
     assert Path("far.txt").read_text() == "a\nb\na\nb\n"
 
 
-def test_an_unwritable_certificate_does_not_lose_the_answer(capsys):
+def test_an_unwritable_certificate_is_refused_before_the_work(capsys):
     error = run(capsys, "line.csv --labels far.txt --certificate .", code=2).err
-    assert "Core audit: 10" in error
-    assert "cannot write" in error
+    assert error == "corecheck: .: cannot write here: it is not a regular file\n"
