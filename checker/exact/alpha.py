@@ -4,19 +4,21 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Rational
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from gmpy2 import mpq
 
-from checker.exact.numbers import Number
-from checker.exact.spelling import enclosure, expression, places_for
+from checker.exact.numbers import Algebraic, Number
+from checker.exact.spelling import enclosure, expression, minimal_polynomial, places_for
 
 INFINITY = math.inf
 
-# A ratio of two losses. The only float that it may be is INFINITY.
+# A ratio of two losses. The only float that it may be is INFINITY, which compares exactly
+# with every number: test for it with `== INFINITY`.
 Factor: TypeAlias = Number | float
 
 DIGITS = 15
+SHORT_DIGITS = 6
 LONGEST_IN_TEXT = 120
 
 
@@ -34,20 +36,41 @@ class Real:
     value: Factor
     squared: bool = False
 
+    @property
+    def is_infinite(self) -> bool:
+        return bool(self.value == INFINITY)
+
     @cached_property
     def exact(self) -> str:
-        return "inf" if isinstance(self.value, float) else expression(self.value, self.squared)
+        """An expression that corecheck reads back as this number."""
+        return "inf" if self.is_infinite else expression(self.value, self.squared)
+
+    @cached_property
+    def polynomial(self) -> str | None:
+        """The minimal polynomial in x, if the number is not written with radicals."""
+        if "root(" not in self.exact:
+            return None
+        return minimal_polynomial(cast(Algebraic, self.value).root(2 if self.squared else 1))
 
     @property
     def square(self) -> Factor:
-        if self.squared or isinstance(self.value, float):
-            return self.value
-        return self.value * self.value
+        return self.value if self.squared else self.value * self.value
 
     def enclosure(self, digits: int = DIGITS) -> tuple[str, str]:
-        if isinstance(self.value, float):
+        if self.is_infinite:
             return "inf", "inf"
         return enclosure(self.value, places_for(self.value, digits, self.squared), self.squared)
+
+    def cut(self, digits: int) -> str:
+        """A decimal in which every digit is right. It ends in "..." if more digits follow."""
+        lower, upper = self.enclosure(digits)
+        if lower == upper:
+            return lower.rstrip("0").rstrip(".")
+        return f"-{upper.removeprefix('-')}..." if self.value < 0 else f"{lower}..."
+
+    @property
+    def decimal(self) -> str:
+        return self.cut(SHORT_DIGITS)
 
     def to_json(self) -> dict[str, str]:
         lower, upper = self.enclosure()
@@ -56,15 +79,11 @@ class Real:
     def __float__(self) -> float:
         return float(self.enclosure(30)[0])
 
-    @property
-    def decimal(self) -> str:
-        """A short decimal, which ends in "..." where it is cut off."""
-        lower, upper = self.enclosure(6)
-        return lower.rstrip("0").rstrip(".") if lower == upper else f"{lower}..."
-
     def __str__(self) -> str:
         if self.exact == self.decimal or len(self.exact) > LONGEST_IN_TEXT:
             return self.decimal
+        if self.polynomial:
+            return f"{self.decimal} (a root of {self.polynomial})"
         return f"{self.exact} = {self.decimal}"
 
 
@@ -140,7 +159,8 @@ class Alpha:
     def __str__(self) -> str:
         if self.status == "exact":
             return str(self.at_least)
-        return f"between {self.at_least.enclosure(6)[0]} and {self.at_most.enclosure(6)[1]}"
+        lower, upper = (end.enclosure(SHORT_DIGITS) for end in (self.at_least, self.at_most))
+        return f"between {lower[0]} and {upper[1]}"
 
     def __repr__(self) -> str:
         return f"<Alpha {self}>"

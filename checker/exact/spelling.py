@@ -1,4 +1,4 @@
-"""Write numbers as expressions that read back exactly, and as decimals rounded outward."""
+"""Write numbers as expressions that read back exactly, and as decimals."""
 
 import math
 from fractions import Fraction
@@ -9,8 +9,10 @@ from gmpy2 import mpq, mpz
 
 from checker.exact.numbers import Algebraic, Number, from_root
 from checker.exact.roots import Root, real_roots
-from checker.verifier.base.arithmetic import Polynomial, spell, spell_rational, spell_sum
-from checker.verifier.statement import radical_terms
+from checker.exact.scope import MAX_DIGITS
+from checker.verifier.base.arithmetic import MAX_DEGREE, Polynomial, spell, spell_sum
+
+LONGEST_SIMPLIFIED = 200  # characters; SymPy would make nothing short of a longer expression
 
 
 def fractions(polynomial: fmpq_poly) -> Polynomial:
@@ -18,37 +20,64 @@ def fractions(polynomial: fmpq_poly) -> Polynomial:
 
 
 def expression(number: Number, squared: bool = False) -> str:
-    """The number or, if it is `squared`, its square root."""
+    """The number or, if it is `squared`, its square root.
+
+    It is written with radicals if we find some, and else as a root of its minimal polynomial.
+    """
     if not isinstance(number, Algebraic):
         if not squared:
             return str(number)
         if gmpy2.is_square(number.numerator) and gmpy2.is_square(number.denominator):
             return str(mpq(gmpy2.isqrt(number.numerator), gmpy2.isqrt(number.denominator)))
         return f"sqrt({number})"
-    terms = radical_terms(fractions(number.polynomial), fractions(number.field.modulus))
-    if terms and not squared:
-        return spell_sum(terms)
+    literal = _sum_of_radicals(number)
+    if literal and squared:
+        literal = f"sqrt({literal})"
+    if len(literal) > LONGEST_SIMPLIFIED:
+        return literal
     root = number.root(2 if squared else 1)
-    if number > 0 and (
-        terms := radical_terms((Fraction(0), Fraction(1)), fractions(root.polynomial))
-    ):
-        return spell_sum(terms)
-    return f"sqrt({expression(number)})" if squared else _root_expression(root)
+    if len(minimal_polynomial(root)) <= LONGEST_SIMPLIFIED or literal:
+        from checker.exact.radicals import simplified  # SymPy takes 0.4 s to import
+
+        if found := [*filter(None, [literal]), *simplified(number, squared, root)]:
+            return min(found, key=len)
+    return f"sqrt({expression(number)})" if root.degree > MAX_DEGREE else _isolated(root)
 
 
-def _root_expression(root: Root) -> str:
-    if root.degree == 2:
-        c, b, a = root.coefficients
-        middle, sign = Fraction(-b, 2 * a), 1 if root.index else -1
-        radicand = spell_rational(middle**2 - Fraction(c, a))
-        return spell_sum([(middle, ""), (Fraction(sign), f"sqrt({radicand})")])
+def minimal_polynomial(root: Root) -> str:
+    return spell(fractions(root.polynomial), "x", descending=True)
+
+
+def _sum_of_radicals(number: Algebraic) -> str:
+    """The number in powers of c^(1/n), if such a root generates its field; otherwise ""."""
+    constant, *middle, leading = fractions(number.field.modulus)
+    if any(middle):
+        return ""
+    radicand, n = mpq(-constant / leading), len(middle) + 1
+    base = str(radicand) if radicand.denominator == 1 else f"({radicand})"
+    powers = [f"sqrt({radicand})" if 2 * i == n else f"{base}^({mpq(i, n)})" for i in range(1, n)]
+    return spell_sum(list(zip(fractions(number.polynomial), ["", *powers], strict=False)))
+
+
+def _isolated(root: Root) -> str:
+    """root(polynomial, low, high), with just enough places to keep the other roots out."""
     roots = [from_root(other) for other in real_roots(root.polynomial)]
     places = 3
     while True:
         low, high = enclosure(from_root(root), places)
         if sum(mpq(low) <= other <= mpq(high) for other in roots) == 1:
-            return f"root({spell(fractions(root.polynomial), 'x', descending=True)}, {low}, {high})"
+            return f"root({minimal_polynomial(root)}, {low}, {high})"
         places *= 2
+
+
+def plain(number: mpq) -> str:
+    """A rational as a decimal if it has one, such as 0.34, and otherwise as a fraction."""
+    odd, twos = gmpy2.remove(number.denominator, 2)
+    rest, fives = gmpy2.remove(odd, 5)
+    places = max(twos, fives)
+    if rest != 1 or not 0 < places < MAX_DIGITS // 2:
+        return str(number)
+    return enclosure(number, places)[0]
 
 
 def enclosure(number: Number, places: int, squared: bool = False) -> tuple[str, str]:
