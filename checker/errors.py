@@ -1,4 +1,4 @@
-"""The two ways in which a job ends without an answer."""
+"""The ways in which a job ends without an answer."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,6 +6,10 @@ from contextlib import contextmanager
 
 class InputError(ValueError):
     """The input cannot be read, is ambiguous, or is past a stated limit. Exit code 2."""
+
+
+class OutOfTime(Exception):
+    """The time limit has passed. A caller sees this only if nothing is proved yet. Exit code 3."""
 
 
 class Refuted(Exception):
@@ -32,3 +36,13 @@ def located(place: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
+
+
+@contextmanager
+def keeping(result: object) -> Iterator[None]:
+    """While a result is written to files: any error carries it along, as `error.result`."""
+    try:
+        yield
+    except BaseException as error:
+        vars(error)["result"] = result
+        raise

@@ -7,11 +7,16 @@ from typing import Any
 
 from checker.errors import InputError
 from checker.files import File, Output
+from checker.verifier import Rejected
+from checker.verifier.base.arithmetic import RATIONALS, read_field
 from checker.verifier.verdict import FORMAT
 
 WIDTH = 100
 LEAF_KEYS = ("case", "coalition", "gains")
 ONE_LINE_KEYS = ("assume", "means", "counterexample")
+
+# The parts of a claim that answer its question.
+BOUNDS, FLAGS = ("at_least", "at_most"), ("pseudometric", "every_k")
 
 
 class Weaker(InputError):
@@ -35,6 +40,16 @@ class CertificateFile(Output):
 
     kind: str = "certificate"
 
+    def check(self, content: bytes | None = None) -> None:
+        super().check(content)
+        if content and not self.force and self.path.exists():
+            old = self.path.read_bytes()
+            if old and old != content and _proves_more(json.loads(old), json.loads(content)):
+                raise Weaker(
+                    f"{self.path} was kept, since it proves more about the same question; "
+                    "--force replaces it"
+                )
+
     def is_own(self, content: bytes) -> bool:
         try:
             document = Certificate(json.loads(content))
@@ -45,6 +60,30 @@ class CertificateFile(Output):
 
     def remember(self, content: bytes) -> None:
         pass
+
+
+def _proves_more(old: Any, new: Any) -> bool:
+    """Whether both answer one question, and the old claim does not follow from the new one."""
+
+    def question(document: Any) -> object:
+        asked = {key: x for key, x in document["claim"].items() if key not in BOUNDS + FLAGS}
+        return document["instance"], asked
+
+    def exceeds(bound: Any, other: Any) -> bool:
+        if "inf" in (bound, other):
+            return bool(other != "inf")
+        field = read_field(new["instance"].get("field", RATIONALS))
+        return field.exact(other[0], "a bound") < field.exact(bound[0], "a bound")
+
+    try:
+        before, after = old["claim"], new["claim"]
+        return question(old) == question(new) and (
+            exceeds(before["at_least"], after["at_least"])
+            or exceeds(after["at_most"], before["at_most"])
+            or any(before.get(flag) and not after.get(flag) for flag in FLAGS)
+        )
+    except (Rejected, LookupError, TypeError, AttributeError):
+        return False  # a damaged certificate proves nothing
 
 
 def require_certificate_path(path: Path | None) -> None:

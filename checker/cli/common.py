@@ -2,8 +2,11 @@
 
 import argparse
 import json
+import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TextIO
 
 from checker.errors import InputError
 
@@ -46,13 +49,36 @@ def add_force(parser: argparse.ArgumentParser) -> None:
 
 
 def progress(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    """The work goes on even if standard error is closed."""
+    try:
+        if sys.stderr:
+            print(message, file=sys.stderr, flush=True)
+    except OSError:
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
+    """Python flushes a broken stream again at exit, and would then change the exit code."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def complain(message: str) -> None:
-    print(f"corecheck: {message}", file=sys.stderr)
+    progress(f"corecheck: {message}")
 
 
 def answer(arguments: argparse.Namespace, document: Mapping[str, object], text: str) -> None:
     """Print the result, as JSON if that was asked for."""
     print(json.dumps(document) if arguments.json else text)
+
+
+@contextmanager
+def answering_anyway(
+    arguments: argparse.Namespace, summary: Callable[[Any], str]
+) -> Iterator[None]:
+    """If a result's files cannot be written, still print it. In JSON it goes with the error."""
+    try:
+        yield
+    except BaseException as error:
+        if hasattr(error, "result") and not arguments.json:
+            print(summary(error.result))
+        raise

@@ -3,14 +3,17 @@
 import argparse
 import io
 import json
-import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
+from traceback import format_exception
 from typing import NoReturn
 
-from checker.cli.common import complain
-from checker.errors import InputError, Refuted
+from checker.cli.common import complain, discard
+from checker.errors import InputError, OutOfTime, Refuted
 
 # Each is a module here with `add_arguments(parser)` and `run(arguments) -> exit code`.
 # Only the chosen one is imported, which keeps `--help` instant.
@@ -28,6 +31,7 @@ COMMANDS = {
 
 EXTRA_OF_MODULE = {
     "distributed": "dask",
+    "igraph": "cluster",
     "jinja2": "report",
     "kmedoids": "cluster",
     "matplotlib": "plot",
@@ -39,31 +43,76 @@ EXTRA_OF_MODULE = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        with _sigterm_as_ctrl_c():
+            return _run(words)
+    except (Exception, KeyboardInterrupt) as error:
+        code, message = _diagnosis(error)
+        complain(message)
+        result = getattr(error, "result", None)  # an answer whose files could not be written
+        document = {"status": "error", "error": message}
+        document |= {"result": result.to_json()} if result is not None else {}
+        _print_last(json.dumps(document) + "\n" if "--json" in words else "")
+        return code
+
+
+def _run(words: list[str]) -> int:
+    if sys.stdout is None:
+        raise OSError("standard output is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks α or ≥
+    arguments = _parser(words[0] if words else "").parse_args(words)
+    code: int = arguments.run(arguments)
+    sys.stdout.flush()
+    return code
+
+
+def _diagnosis(error: BaseException) -> tuple[int, str]:
+    """The exit code, and the line that explains it."""
+    match error:
+        case Refuted():
+            return 1, str(error)
+        case InputError():
+            return 2, str(error)
+        case ModuleNotFoundError(name=str(name)) if name.partition(".")[0] in EXTRA_OF_MODULE:
+            extra = EXTRA_OF_MODULE[name.partition(".")[0]]
+            advice = f'install corecheck[{extra}]: in a clone, pip install ".[{extra}]"'
+            return 2, f"this needs {name}; {advice}"
+        case OutOfTime():
+            return 3, str(error)
+        case KeyboardInterrupt():
+            return 130, "interrupted"
+        case MemoryError():
+            return 4, "out of memory"
+        case BrokenPipeError():
+            return 4, "standard output was closed"
+        case OSError(filename=str(path)):
+            return 4, f"{path}: {error.strerror}"
+        case OSError():
+            return 4, error.strerror or str(error)
+        case ImportError():  # as when no memory is left to load a library into
+            return 4, "a library cannot be loaded: " + str(error).strip().rpartition("\n")[2]
+        case RuntimeError(args=["can't start new thread"]):
+            return 4, "out of memory or threads"
+    return 5, "this is a bug; please report it:\n" + "".join(format_exception(error)).rstrip()
+
+
+def _print_last(text: str) -> None:
+    """Standard output may be the very thing that failed."""
     try:
-        arguments = _parser(words[0] if words else "").parse_args(words)
-        code: int = arguments.run(arguments)
-        sys.stdout.flush()
-        return code
-    except Refuted as error:
-        return _fail(1, str(error), words)
-    except InputError as error:
-        return _fail(2, str(error), words)
-    except ModuleNotFoundError as error:
-        extra = EXTRA_OF_MODULE.get((error.name or "").partition(".")[0])
-        if extra is None:
-            raise
-        advice = f'install corecheck[{extra}]: in a clone, pip install ".[{extra}]"'
-        return _fail(2, f"this needs {error.name}; {advice}", words)
-    except KeyboardInterrupt:
-        return _fail(130, "interrupted", words)
-    except BrokenPipeError:
-        # Python flushes again at exit, which would complain a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except OSError as error:
-        return _fail(4, f"{error.filename}: {error.strerror}", words)
+        print(text, end="", flush=True)
+    except OSError:
+        discard(sys.stdout)
+
+
+@contextmanager
+def _sigterm_as_ctrl_c() -> Iterator[None]:
+    """A batch system ends a job with SIGTERM, and the job should still give what it has proved."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+            stack.callback(signal.signal, signal.SIGTERM, previous)
+        yield
 
 
 class _Parser(argparse.ArgumentParser):
@@ -75,7 +124,8 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = _Parser(
         prog="corecheck",
         description="Exact, certified core stability for max-loss clustering.",
-        epilog="Exit codes: 0 answered, 1 claim not proved, 2 bad input, 3 out of time.",
+        epilog="Exit codes: 0 answered, 1 claim not proved, 2 bad input, 3 out of time, "
+        "4 a failure of the machine, 5 a bug.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
@@ -86,10 +136,3 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
             command.add_argument("--json", action="store_true", help="print one JSON object")
             command.set_defaults(run=module.run)
     return parser
-
-
-def _fail(code: int, message: str, words: list[str]) -> int:
-    complain(message)
-    if "--json" in words:
-        print(json.dumps({"status": "error", "error": message}))
-    return code

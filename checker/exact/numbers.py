@@ -8,11 +8,11 @@ from functools import cached_property, reduce
 from typing import TypeAlias
 
 import gmpy2
-from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
+from flint import arb, arb_poly, fmpq, fmpq_poly
 from gmpy2 import mpq
 
 from checker.exact.fields import Field, X, join
-from checker.exact.roots import Root, identify, precisions
+from checker.exact.roots import Root, identify, precisions, working_precision
 
 LARGEST_FLOAT = 1e300
 
@@ -61,7 +61,7 @@ class Algebraic:
         self.field, self.polynomial = field, polynomial
 
     def ball(self, bits: int) -> arb:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             theta = self.field.generator.ball(bits)
             return arb_poly([arb(c) for c in self.polynomial.coeffs()])(theta)
 
@@ -147,7 +147,7 @@ class Algebraic:
 
     def __floor__(self) -> int:
         def floor_at(bits: int) -> arb:
-            with ctx.workprec(bits):
+            with working_precision(bits):
                 return self.ball(bits).floor()
 
         return int(next(f for f in map(floor_at, precisions()) if f.is_exact()).fmpz())

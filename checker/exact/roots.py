@@ -1,8 +1,10 @@
 """Real roots of rational polynomials, with balls of any precision around them."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from threading import RLock
 
 from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
 
@@ -10,6 +12,15 @@ from checker.errors import InputError
 from checker.exact.isolation import Interval, isolate, narrowed
 
 MAX_PRECISION = 1 << 15
+
+_PRECISION_LOCK = RLock()
+
+
+@contextmanager
+def working_precision(bits: int) -> Iterator[None]:
+    """FLINT has one precision for the whole process, so threads take turns to change it."""
+    with _PRECISION_LOCK, ctx.workprec(bits):
+        yield
 
 
 def precisions() -> Iterator[int]:
@@ -59,7 +70,7 @@ def _intervals(coefficients: tuple[int, ...]) -> list[Interval]:
 def _ball(root: Root, bits: int) -> arb:
     interval = _intervals(root.coefficients)[root.index]
     low, high = narrowed(root.polynomial.numer(), interval, bits)
-    with ctx.workprec(bits):
+    with working_precision(bits):
         return arb(low).union(arb(high))
 
 
@@ -74,7 +85,7 @@ def identify(polynomial: fmpq_poly, ball: Callable[[int], arb]) -> Root:
     bits = precisions()
     while len(candidates) != 1:
         precision = next(bits)
-        with ctx.workprec(precision):
+        with working_precision(precision):
             target = ball(precision)
             candidates = [root for root in candidates if root.may_be(target, precision)]
     return candidates[0]

@@ -17,6 +17,7 @@ Edges = Mapping[tuple[int, int], Number]
 # Work is nodes times edges. Below the first figure, importing SciPy takes longer than the job.
 LEAST_WORK_IN_FLOATS = 100_000
 MAX_WORK_IN_FLOATS = 2_000_000_000
+WORK_A_CALL = 20_000_000
 MAX_EXACT_WORK = 30_000_000
 MAX_SYMBOLIC_WORK = 100_000
 MAX_UNIT_BITS = 2000
@@ -68,7 +69,11 @@ def _in_floats(names: Sequence[str], edges: Mapping[tuple[int, int], int], unit:
     lengths = np.array(list(edges.values()), dtype=float)
     tails, heads = np.array(list(edges), dtype=np.int32).reshape(-1, 2).T
     graph = csr_array((lengths, (tails, heads)), shape=(len(names), len(names)))
-    whole = dijkstra(graph, directed=False)  # a stored 0 is an edge
+    whole = np.empty(graph.shape)
+    # No time limit can stop a call of SciPy, so each takes only some of the sources.
+    calls = 1 + len(names) * (len(edges) + 20 * len(names)) // WORK_A_CALL
+    for sources in np.array_split(np.arange(len(names)), min(calls, len(names))):
+        whole[sources] = dijkstra(graph, directed=False, indices=sources)  # a stored 0 is an edge
     if np.isinf(whole[0]).any():
         raise _apart(names[0], names[int(whole[0].argmax())])
     floats = whole if unit == 1 else whole / unit
