@@ -6,7 +6,7 @@ from checker.certificate import Certificate, Writer
 from checker.claims.files import Claim
 from checker.claims.replay import replay
 from checker.errors import InputError, Refuted, located
-from checker.exact import Factor, Real
+from checker.exact import INFINITY, Factor, Real
 from checker.instance import Instance
 from checker.maxloss.value import CoreValue, solve
 from checker.verifier import Rejected
@@ -44,7 +44,7 @@ def derive(claim: Claim) -> Certificate:
         _require_large(claim, space)
 
         fault, section = _fault(claim, result, bound), None
-        if claim.proof and not isinstance(bound, float):
+        if claim.proof and bound != INFINITY:
             optimum = [list(map(space.index.__getitem__, own)) for own in result.clustering]
             try:
                 section = replay(claim.proof, space, bound, optimum, writer)

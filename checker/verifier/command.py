@@ -18,8 +18,9 @@ def account(verdict: Verdict) -> Iterator[str]:
         named = ([verdict.space.names[i] for i in own] for own in verdict.claim.clusters)
         yield f"The clustering: {spell_clusters(named)}"
     if verdict.replay is not None:
-        patterns = len(verdict.replay.logic.patterns)
-        yield f"The replayed steps hold, and their cases cover all {patterns} patterns."
+        patterns = len(verdict.replay.patterns)
+        which = " that keep twins together, which is enough" * verdict.replay.twins_together
+        yield f"The replayed steps hold, and their cases cover all {patterns} patterns{which}."
     if verdict.repaired:
         yield "These steps hold as repaired, and what the certificate gives as printed is false:"
         yield from (f"  {quoted(name)}" for name in verdict.repaired)

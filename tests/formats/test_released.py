@@ -33,4 +33,4 @@ def test_certificates(name, exact):
 def test_instances_and_claims(corecheck, tmp_path):
     assert checker.core_value(FIRST / "five-cycle-plane.toml").alpha.exact == PLANE
     proved = corecheck("certify", FIRST / "theorem-1.toml", "--out", tmp_path, "--json").json
-    assert (proved["alpha"]["exact"], len(proved["repaired"])) == ("2^(1/5)", 17)
+    assert (proved["alpha"]["exact"], len(proved["repaired"])) == ("2^(1/5)", 16)  # and padding

@@ -10,7 +10,7 @@ from gmpy2 import mpq
 
 from checker.verifier.maxloss.lower import read_coalitions
 from checker.verifier.replay import formulas as module
-from checker.verifier.replay.formulas import Logic
+from checker.verifier.replay.formulas import Evaluator
 from tests.verifier import agents
 from tests.verifier.build import each, number, rejection, space_of, table
 from tests.verifier.model import Model
@@ -37,11 +37,14 @@ REPLAY = {
 }
 
 
-def logic(instance=INSTANCES["two clusters"], **changes):
+def evaluator(instance=INSTANCES["two clusters"], **changes):
     space, replay = space_of(instance), REPLAY | changes
     anchor = replay["anchor"] and space.site(replay["anchor"])
     named = read_coalitions(space, replay["coalitions"])
-    return Logic(space, space.field.constant(2), anchor, named, replay["definitions"])
+    own = Evaluator(space, space.field.constant(2), anchor, named, twins_together=False)
+    for definition in replay["definitions"]:
+        own.define(definition)
+    return own
 
 
 @cache
@@ -68,7 +71,7 @@ def truths(name, formula):
 
 
 def check_against_agents(name, formulas):
-    own = logic(INSTANCES[name])
+    own = evaluator(INSTANCES[name])
     for formula in formulas:
         mask = own.holds(formula)
         assert 0 <= mask < 1 << len(own.patterns)
@@ -163,7 +166,7 @@ FOR_EVERY_ALPHA = {"1/2": "> >=", "1": ">=", "3/2": "", "1.999": "", "2": "< <="
 
 @pytest.mark.parametrize(("value", "relations"), FOR_EVERY_ALPHA.items())
 def test_a_comparison_holds_for_every_alpha_from_1_up_to_the_bound(value, relations):
-    own, term = logic(), constant(value)
+    own, term = evaluator(), constant(value)
     mirror = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}
     for relation, mirrored in mirror.items():
         expected = own.everything * (relation in relations.split())
@@ -220,7 +223,7 @@ NOT_FORMULAS = {
 
 @each(("formula", "reason"), NOT_FORMULAS)
 def test_what_is_not_a_formula_is_rejected(formula, reason):
-    own = logic()
+    own = evaluator()
     with rejection(reason):
         own.holds(formula)
 
@@ -229,7 +232,7 @@ def test_what_is_not_a_formula_is_rejected(formula, reason):
     "formula", [["crowded"], ["full"], ["with", "G", ["host"]], ["moved", "G", TRUE]]
 )
 def test_sizes_and_moves_need_an_anchor(formula):
-    own = logic(anchor=None)
+    own = evaluator(anchor=None)
     with rejection("names no anchor"):
         own.holds(formula)
 
@@ -261,7 +264,7 @@ NOT_LOGICS = {
 @each(("changes", "reason"), NOT_LOGICS)
 def test_a_faulty_vocabulary_is_rejected(changes, reason):
     with rejection(reason):
-        logic(**changes)
+        evaluator(**changes)
 
 
 OPERATORS = "and or not implies every some < <= = >= > with within crowded full blocks moved"
@@ -270,7 +273,7 @@ OPERATORS = "and or not implies every some < <= = >= > with within crowded full 
 @pytest.mark.parametrize("name", OPERATORS.split())
 def test_no_operator_can_be_redefined(name):
     with rejection(f"{name} is already defined"):
-        logic(**defined((name, [], TRUE)))
+        evaluator(**defined((name, [], TRUE)))
 
 
 # One step for each operator, and more where the work grows with the operands.
@@ -286,14 +289,14 @@ WORK = {
 @each(("formula", "work"), WORK)
 def test_formulas_have_a_limit_on_their_work(formula, work, monkeypatch):
     monkeypatch.setattr(module, "MAX_WORK", work)
-    logic(definitions=[]).holds(formula)
+    evaluator(definitions=[]).holds(formula)
     monkeypatch.setattr(module, "MAX_WORK", work - 1)
     with rejection(f"more than {work - 1} steps"):
-        logic(definitions=[]).holds(formula)
+        evaluator(definitions=[]).holds(formula)
 
 
 def test_full_takes_a_step_for_each_ten_patterns(monkeypatch):
-    own = logic(INSTANCES["three clusters"], definitions=[])
+    own = evaluator(INSTANCES["three clusters"], definitions=[])
     monkeypatch.setattr(module, "MAX_WORK", 1 + len(own.patterns) // 10)
     own.holds(["full"])
     with rejection("steps"):

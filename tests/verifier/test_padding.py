@@ -10,9 +10,9 @@ CERTIFICATE = replayed()
 STEP = CERTIFICATE["replay"]["padding"]
 
 
-def check(step, bound=2):
+def check(step, bound=2, version=1):
     space = space_of(cycle())
-    return check_padding(space, space.field.constant(bound), step)
+    return check_padding(space, space.field.constant(bound), step, version)
 
 
 def lengths(space):

@@ -47,24 +47,24 @@ def by_brute_force(name):
 @pytest.mark.parametrize("name", INSTANCES)
 def test_the_patterns_are_those_of_the_clusterings(name):
     space, expected = space_of(INSTANCES[name]), by_brute_force(name)
-    assert [(p.clusters, p.crowded) for p in all_patterns(space, 0)] == sorted(expected)
-    without_anchor = [(p.clusters, p.crowded) for p in all_patterns(space, None)]
+    assert [(p.clusters, p.crowded) for p in all_patterns(space, 0, False)] == sorted(expected)
+    without_anchor = [(p.clusters, p.crowded) for p in all_patterns(space, None, False)]
     assert without_anchor == sorted({(shape, False) for shape, _ in expected})
 
 
 def test_a_replay_has_at_most_six_clusters():
-    assert len(all_patterns(space_of(sites(6, [6])), None)) == 1
+    assert len(all_patterns(space_of(sites(6, [6])), None, False)) == 1
     with rejection("at most 6 clusters"):
-        all_patterns(space_of(sites(7, [7])), None)
+        all_patterns(space_of(sites(7, [7])), None, False)
 
 
 def test_the_patterns_have_a_limit(monkeypatch):
     space = space_of(sites(2, [2, 2]))  # two shapes, and then three ways to spread a site
     monkeypatch.setattr(module, "MAX_PATTERNS", 6)
-    assert len(all_patterns(space, None)) == 4
+    assert len(all_patterns(space, None, False)) == 4
     monkeypatch.setattr(module, "MAX_PATTERNS", 5)
     with rejection("too many patterns"):
-        all_patterns(space, None)
+        all_patterns(space, None, False)
 
 
 FAMILY, FIXED = sites(2, ["1", "q", "q - 1"], 2), sites(2, [1, 3, 2])

@@ -14,10 +14,10 @@ BELOW_3 = ["<", ["alpha"], ["number", "3", "3", "3"]]
 CROWDED_G1 = example("G1 G1 w c | G2 a b | G3 G3")
 
 
-def check(edits):
+def check(edits, version=2):
     space = space_of(CERTIFICATE["instance"])
     claim = Claim("value", space.field.constant(2), None)
-    return check_replay(space, claim, changed(REPLAY, edits))[1]
+    return check_replay(space, claim, changed(REPLAY, edits), version)[1]
 
 
 def test_the_verdict_names_the_repaired_steps():
@@ -152,4 +152,4 @@ UNFIT_CLAIMS = {"an audit": ("core", 2), "a bound of 1": ("value", 1), "infinity
 def test_a_replay_needs_a_finite_value_above_1(notion, bound):
     space = space_of(CERTIFICATE["instance"])
     with rejection("a replay needs a core value"):
-        check_replay(space, Claim(notion, bound and space.field.constant(bound), None), REPLAY)
+        check_replay(space, Claim(notion, bound and space.field.constant(bound), None), REPLAY, 2)

@@ -1,10 +1,13 @@
 """Run a proof's steps over all patterns, by the verifier's own rules, and explain any failure."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from checker.certificate import Writer
 from checker.certificate.clusterings import spell_counts
-from checker.claims.replay.examples import mingling, simplest, written
+from checker.claims.replay.examples import optimum_with_split_dummies, simplest, written
 from checker.claims.replay.proof import Draft, Proof
 from checker.errors import InputError, Refuted
 from checker.exact import Number
@@ -12,8 +15,19 @@ from checker.verifier import Rejected
 from checker.verifier.base.document import inside
 from checker.verifier.base.space import Space
 from checker.verifier.maxloss.value import Claim
+from checker.verifier.replay.agent_sets import Mask, any_of
 from checker.verifier.replay.padding import padded
-from checker.verifier.replay.steps import WHOLE, Replay, Step, read_replay
+from checker.verifier.replay.patterns import TooManyPatterns
+from checker.verifier.replay.steps import Replay, Step, read_replay
+
+VERSION = 2
+
+
+@dataclass(frozen=True)
+class Fault:
+    step: Step
+    claim: int | str  # as in `Replay.failures`, or "assume" for a hypothesis that nothing meets
+    patterns: Mask
 
 
 def replay(
@@ -23,38 +37,72 @@ def replay(
     section: Draft = writer.numbers_in(proof.draft)
     claim = Claim("value", space.field.enclosed(writer.number(bound), "the bound"), None)
     try:
-        replayed = read_replay(space, claim, section)
-        # A step's own fault says more than the hole that it leaves in the cases above it.
-        for step in [*list(replayed.steps.values())[1:], replayed.steps[WHOLE]]:
-            with inside(f"step {step.name!r}"):
-                _prove(replayed, step)
+        replayed, faults = _read(space, claim, section)
+        if faults:
+            raise _explained(replayed, faults[0])
         for step in replayed.steps.values():
+            step.fields["covers"] = step.scope.bit_count()
             if "printed" in step.fields:
                 with inside(f"step {step.name!r}"):
                     _refute(replayed, step)
-        if "printed" in section.get("padding", {}):
+        if "padding" in section and "kind" in section["padding"]["free_text"]:
             _refute_padding(replayed, section["padding"], optimum)
     except Rejected as error:
         raise InputError(str(error)) from None
     return section
 
 
-def _prove(replayed: Replay, step: Step) -> None:
-    fields: Any = step.fields
-    if not step.scope:
-        raise Refuted(step.name, "no clustering meets its hypothesis")
-    for what, patterns in replayed.failures(step):
-        if patterns:
-            if isinstance(what, int):
-                reason = f"{fields['free_text']['show'][what]} does not hold"
-            elif what == "cases":
-                reason = "its cases leave a clustering out"
-            else:
-                names = (c if isinstance(c, str) else "the anchor's cluster" for c in fields[what])
-                reason = f"it is not blocked by {' or '.join(names)}, for every α below the bound"
-            example = simplest(replayed.logic, patterns)
-            raise Refuted(step.name, reason, spell_counts(replayed.logic.space, *example))
-    fields["covers"] = step.scope.bit_count()
+def _read(space: Space, claim: Claim, section: Draft) -> tuple[Replay, list[Fault]]:
+    """A proof that is silent about twins uses their lemma only if it needs to: if there are too
+    many patterns without it, or if all that the proof lacks is cases that split twins."""
+    if "twins_together" not in section:
+        with suppress(TooManyPatterns):
+            replayed = read_replay(space, claim, section, VERSION)
+            faults, split = list(_faults(replayed)), _twins_split(replayed)
+            serious = [f for f in faults if f.claim != "cases" or f.patterns & ~split]
+            if serious or not faults:
+                return replayed, serious
+        section["twins_together"] = True
+    replayed = read_replay(space, claim, section, VERSION)
+    return replayed, list(_faults(replayed))
+
+
+def _faults(replayed: Replay) -> Iterator[Fault]:
+    # A step's own fault says more than the hole that it leaves in the cases above it.
+    whole, *steps = replayed.steps.values()
+    for step in [*steps, whole]:
+        if not step.scope:
+            yield Fault(step, "assume", 0)
+        with inside(f"step {step.name!r}"):
+            yield from (Fault(step, *failure) for failure in replayed.failures(step) if failure[1])
+
+
+def _twins_split(replayed: Replay) -> Mask:
+    row, parts = replayed.space.geometry.row, replayed.clusterings.everyone.items()
+    return any_of(
+        here & there
+        for (i, own), here in parts
+        for (j, other), there in parts
+        if own < other and row(i) == row(j)
+    )
+
+
+def _explained(replayed: Replay, fault: Fault) -> Refuted:
+    fields: Any = fault.step.fields
+    match fault.claim:
+        case "assume":
+            which = " that keeps twins together" if replayed.twins_together else ""
+            return Refuted(fault.step.name, f"no clustering{which} meets its hypothesis")
+        case "cases":
+            reason = "its cases leave a clustering out"
+        case "blocked_by":
+            blockers = fields["blocked_by"]
+            names = (c if isinstance(c, str) else "the anchor's cluster" for c in blockers)
+            reason = f"it is not blocked by {' or '.join(names)}, for every α below the bound"
+        case index:
+            reason = f"{fields['free_text']['show'][index]} does not hold"
+    example = simplest(replayed, fault.patterns)
+    return Refuted(fault.step.name, reason, spell_counts(replayed.space, *example))
 
 
 def _refute(replayed: Replay, step: Step) -> None:
@@ -62,13 +110,14 @@ def _refute(replayed: Replay, step: Step) -> None:
     printed["counterexample"] = None
     if not (patterns := replayed.printed_failures(step)):
         raise Refuted(step.name, "its printed form is marked as false, and it is true")
-    printed["counterexample"] = written(replayed.logic.space, simplest(replayed.logic, patterns))
+    printed["counterexample"] = written(replayed.space, simplest(replayed, patterns))
 
 
 def _refute_padding(replayed: Replay, step: Draft, optimum: list[list[int]]) -> None:
-    larger = padded(replayed.logic.space)
-    if (found := mingling(larger, replayed.logic.bound, optimum)) is None:
+    """As printed, the dummies stand alone in every optimum. The verifier has no rule for that."""
+    larger = padded(replayed.space)
+    if (example := optimum_with_split_dummies(larger, replayed.bound, optimum)) is None:
         raise Refuted(
             step["name"], "its printed form is marked as false, and no refutation was found"
         )
-    step["printed"] = {"counterexample": written(larger, found[0]), "no_clique": found[1]}
+    step["free_text"]["counterexample"] = [spell_counts(larger, *example)]

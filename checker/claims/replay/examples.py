@@ -2,30 +2,31 @@
 
 from itertools import count
 
+from checker.bitsets import members
 from checker.budget import Budget
 from checker.maxloss.cliques import NoClique, find_clique
 from checker.verifier.base.arithmetic import Number
 from checker.verifier.base.space import Space
 from checker.verifier.maxloss.upper import core_graph
 from checker.verifier.replay.agent_sets import Mask
-from checker.verifier.replay.formulas import Logic
 from checker.verifier.replay.padding import split_sites
 from checker.verifier.replay.patterns import Counts, Pattern, pattern_of
+from checker.verifier.replay.steps import Replay
 
 Example = tuple[int, Counts]  # q, and the clustering
 
 
-def simplest(logic: Logic, patterns: Mask) -> Example:
+def simplest(replay: Replay, patterns: Mask) -> Example:
     """A clustering in one of the patterns that split the fewest sites, at its least q."""
-    chosen = [pattern for p, pattern in enumerate(logic.patterns) if patterns >> p & 1]
+    chosen = [replay.patterns[p] for p in members(patterns)]
     fewest = min(sum(map(len, pattern.clusters)) for pattern in chosen)
     plain = [pattern for pattern in chosen if sum(map(len, pattern.clusters)) == fewest]
-    return min((realised(logic, pattern) for pattern in plain), key=lambda example: example[0])
+    return min((realised(replay, pattern) for pattern in plain), key=lambda example: example[0])
 
 
-def realised(logic: Logic, pattern: Pattern) -> Example:
+def realised(replay: Replay, pattern: Pattern) -> Example:
     """Each site puts one agent in each of its clusters, and the rest where the pattern needs."""
-    space, anchor = logic.space, logic.anchor
+    space, anchor = replay.space, replay.anchor
 
     def at(q: int) -> Counts | None:
         counts = [dict.fromkeys(cluster, 1) for cluster in pattern.clusters]
@@ -42,10 +43,10 @@ def realised(logic: Logic, pattern: Pattern) -> Example:
     return next((q, counts) for q in sizes if (counts := at(q)))
 
 
-def mingling(
+def optimum_with_split_dummies(
     padded: Space, bound: Number, optimum: list[list[int]]
-) -> tuple[Example, dict[str, object]] | None:
-    """An optimum in which one dummy joins another cluster, with the proof that it is one."""
+) -> Example | None:
+    """A clustering that attains the bound, though one dummy has joined a cluster of `optimum`."""
     q, dummies = padded.quota, len(padded.names) - 1
     for host in range(len(optimum) if q > 1 and len(optimum) == padded.k - 1 else 0):
         counts = [{site: padded.weights[site] for site in cluster} for cluster in optimum]
@@ -53,8 +54,8 @@ def mingling(
         counts.append({dummies: q - 1})
         space, clusters = split_sites(padded, q, counts)
         graph, unhappy = core_graph(space, bound, clusters)
-        if isinstance(answer := find_clique(graph, space.weights, unhappy, q, Budget()), NoClique):
-            return (q, counts), {"size": answer.proof}
+        if isinstance(find_clique(graph, space.weights, unhappy, q, Budget()), NoClique):
+            return q, counts
     return None
 
 

@@ -1,6 +1,6 @@
 """Read the case analysis in a claim file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,8 +13,11 @@ from checker.instance.tomlfile import Entry
 from checker.verifier.replay.formulas import OPERATORS
 from checker.verifier.replay.steps import PRINTED_CLAIMS
 
-PROOF_KEYS = ("anchor", "define", "step", "padding")
-KINDS = ("gap", "misstatement", "typo")
+PROOF_KEYS = ("anchor", "twins_together", "define", "step", "padding")
+KINDS = ("gap", "slip", "typo")
+STEP_WORDS = ("note", "text")
+ERRATUM_WORDS = ("reading", "repair")
+DEFINITION_WORDS = ("words", "negated")
 
 Draft = dict[str, Any]  # as in the certificate, less the counts and counterexamples
 
@@ -33,6 +36,8 @@ def read_proof(
         draft["anchor"] = keys["anchor"].text()
         if draft["anchor"] not in instance.names:
             raise keys["anchor"].error(f"there is no site {draft['anchor']!r}")
+    if "twins_together" in keys:
+        draft["twins_together"] = keys["twins_together"].boolean()
     notation = Notation(
         Scope(instance.constants),
         instance.distances.squared,
@@ -50,26 +55,31 @@ def read_proof(
     for entry in keys["step"]:
         draft["steps"].append(_step(entry, notation, [step["name"] for step in draft["steps"]]))
     if "padding" in keys:
-        fields = keys["padding"].fields(("name",), ("note", "printed"))
-        draft["padding"] = _described(fields)
+        fields = keys["padding"].fields(("name",), (*STEP_WORDS, "ours", "printed"))
         if "printed" in fields:
-            fields["printed"].fields(("kind",), ("reading",))
-            draft["padding"]["printed"] = {}
+            fields["printed"].fields(("kind",), ERRATUM_WORDS)
+        draft["padding"] = _described(fields) | {"verdict": "holds"}
     return Proof(draft, notation.numbers)
 
 
-def _definition(head: str, body: Entry, notation: Notation) -> Draft:
+def _definition(head: str, entry: Entry, notation: Notation) -> Draft:
+    is_table = isinstance(entry.value, dict)
+    fields = entry.fields(("means",), DEFINITION_WORDS) if is_table else {"means": entry}
+    body = fields["means"]
     source = body.text()
     with body.located():
         call = parse(head)
         if call.kind not in ("name", "call") or call.word in (*OPERATORS, *notation.definitions):
             raise InputError("a definition needs a name of its own, such as mixed(x)")
         means = notation.binding(*call.parts).formula(parse(source))
-    return {"name": call.word, "of": [part.word for part in call.parts], "means": means}
+    definition = {"name": call.word, "of": [part.word for part in call.parts], "means": means}
+    words = _words(fields, DEFINITION_WORDS)
+    return definition | ({"free_text": words} if words else {})
 
 
 def _step(entry: Entry, notation: Notation, earlier: list[str]) -> Draft:
-    fields = entry.fields(("name",), ("under", "note", "assume", "show", "blocked_by", "printed"))
+    optional = ("under", *STEP_WORDS, "ours", "assume", "show", "blocked_by", "printed")
+    fields = entry.fields(("name",), optional)
     step: Draft = _described(fields) | {"covers": 0}
     if step["name"] in earlier:
         raise fields["name"].error("an earlier step has this name")
@@ -82,7 +92,7 @@ def _step(entry: Entry, notation: Notation, earlier: list[str]) -> Draft:
         step["show"] = [_formula(line, notation) for line in fields["show"].one_or_more()]
         step["free_text"]["show"] = [line.text() for line in fields["show"].one_or_more()]
     if "printed" in fields:
-        printed = fields["printed"].fields(("kind",), ("reading", "assume", *PRINTED_CLAIMS))
+        printed = fields["printed"].fields(("kind",), (*ERRATUM_WORDS, "assume", *PRINTED_CLAIMS))
         if sum(key in printed for key in PRINTED_CLAIMS) != 1:
             raise fields["printed"].error(f"give exactly one of {', '.join(PRINTED_CLAIMS)}")
         step["printed"] = _statements(printed, notation)
@@ -94,19 +104,30 @@ def _step(entry: Entry, notation: Notation, earlier: list[str]) -> Draft:
 
 
 def _described(fields: Mapping[str, Entry]) -> Draft:
-    printed = fields["printed"].table() if "printed" in fields else {}
-    if "kind" in printed and printed["kind"].text() not in KINDS:
-        raise printed["kind"].error(f"the kind is one of {', '.join(KINDS)}")
-    words = {
-        "note": fields.get("note"),
-        "kind": printed.get("kind"),
-        "reading": printed.get("reading"),
-    }
-    return {
-        "name": fields["name"].text(),
-        "verdict": "repaired" if "printed" in fields else "holds",
-        "free_text": {key: entry.prose() for key, entry in words.items() if entry},
-    }
+    """A step's name, its verdict, and its words for the reader."""
+    words = _words(fields, STEP_WORDS)
+    if "ours" in fields and fields["ours"].boolean():
+        if "printed" in fields:
+            raise fields["ours"].error("a step that is not in the paper has no printed form")
+        words["origin"] = ["ours"]
+    if "printed" in fields:
+        printed = fields["printed"].table()
+        if "kind" in printed:
+            words["kind"] = [_kind(printed["kind"])]
+        words |= _words(printed, ERRATUM_WORDS)
+    verdict = "repaired" if "printed" in fields else "holds"
+    return {"name": fields["name"].text(), "verdict": verdict, "free_text": words}
+
+
+def _kind(entry: Entry) -> str:
+    kind = {"misstatement": "slip"}.get(entry.text(), entry.text())  # as release 0.1 called it
+    if kind not in KINDS:
+        raise entry.error(f"the kind is one of {', '.join(KINDS)}")
+    return kind
+
+
+def _words(fields: Mapping[str, Entry], keys: Iterable[str]) -> dict[str, list[str]]:
+    return {key: fields[key].prose() for key in keys if key in fields}
 
 
 def _statements(fields: Mapping[str, Entry], notation: Notation) -> Draft:

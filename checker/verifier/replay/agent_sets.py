@@ -23,7 +23,8 @@ def any_of(masks: Iterable[Mask]) -> Mask:
 
 
 def mask_of(truths: Iterable[bool]) -> Mask:
-    return int("0" + "".join("1" if truth else "0" for truth in truths)[::-1], 2)
+    digits = bytes(truths).translate(bytes.maketrans(b"\0\1", b"01"))
+    return int(b"0" + digits[::-1], 2)
 
 
 def joined(sets: Iterable[Agents]) -> Agents:
@@ -38,20 +39,24 @@ def without(agents: Agents, removed: Agents) -> Agents:
     return {part: mask & ~removed.get(part, 0) for part, mask in agents.items()}
 
 
-def occupied(agents: Agents) -> Mask:
+def nonempty(agents: Agents) -> Mask:
+    """The patterns in which the set is not empty."""
     return any_of(agents.values())
 
 
 @dataclass(frozen=True)
-class World:
+class Clusterings:
+    """One clustering for each pattern, given by the parts that it has."""
+
     space: Space
     everyone: Agents
 
     @staticmethod
-    def of(space: Space, patterns: Sequence[Pattern]) -> "World":
+    def of(space: Space, patterns: Sequence[Pattern]) -> "Clusterings":
+        numbered = [[pattern.clusters[c] for pattern in patterns] for c in range(space.k)]
         parts = [(site, c) for site in range(len(space.names)) for c in range(space.k)]
-        return World(
-            space, {(i, c): mask_of(i in p.clusters[c] for p in patterns) for i, c in parts}
+        return Clusterings(
+            space, {(i, c): mask_of([i in own for own in numbered[c]]) for i, c in parts}
         )
 
     def sites(self, sites: Iterable[int]) -> Agents:
@@ -63,7 +68,7 @@ class World:
         return {(site, c): mask & met[c] for (site, c), mask in self.everyone.items()}
 
     def loss(self, part: Part, among: Agents | None = None) -> dict[int, Mask]:
-        """For each key, where that is the part's loss in its cluster, or `among` others."""
+        """The part's loss in its cluster, or `among` others: each value, with its patterns."""
         site, own = part
         if among is None:
             among = {(i, c): mask for (i, c), mask in self.everyone.items() if c == own}
@@ -76,16 +81,16 @@ class World:
         losses[0] |= undecided
         return {key: mask for key, mask in losses.items() if mask}
 
-    def after_moving(self, movers: Agents) -> tuple["World", Mask]:
-        """The movers join their twins in other clusters; and where that raises no loss.
+    def after_moving(self, movers: Agents) -> tuple["Clusterings", Mask]:
+        """The clusterings once the movers join their twins, and those in which no loss rises.
 
         No cluster gains a site, so only the movers' own losses can rise.
         """
-        after = World(self.space, without(self.everyone, movers))
-        harmless = occupied(movers)
+        after = Clusterings(self.space, without(self.everyone, movers))
+        harmless = nonempty(movers)
         for mover, moves in movers.items():
             twins = after.sites([mover[0]])
-            harmless &= ~moves | occupied(twins)
+            harmless &= ~moves | nonempty(twins)
             for twin in twins:
                 for new, there in after.loss(twin).items():
                     lower = any_of(mask for old, mask in self.loss(mover).items() if old < new)

@@ -4,16 +4,16 @@ docs/replays.md lists the operators. Comparisons, and `blocks`, must hold for ev
 1 ≤ α < bound.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from ..base.arithmetic import Number
-from ..base.document import Rejected, items, record, require, text
+from ..base.document import Rejected, free_text, items, record, require, text
 from ..base.space import Space
 from ..maxloss.lower import Coalitions, gains_by
-from .agent_sets import Agents, Mask, World, any_of, joined, mask_of, occupied, without
-from .patterns import all_patterns, room
+from .agent_sets import Agents, Clusterings, Mask, any_of, joined, mask_of, nonempty, without
+from .patterns import all_patterns, around, surpluses
 from .quantifiers import check_condition, mentions
 
 MAX_WORK = 200_000
@@ -25,7 +25,7 @@ OPERATORS = (*SIGNS, *CONNECTIVES, "with", "within", "crowded", "full", "blocks"
 
 @dataclass(frozen=True)
 class Value:
-    """`factor`, or α times it, in the patterns of `mask`. A term has one for each member."""
+    """One value of a term: `factor`, or α times it. The term has it in the patterns of `mask`."""
 
     factor: Number
     times_alpha: bool
@@ -34,37 +34,39 @@ class Value:
 
 @dataclass(frozen=True)
 class Context:
-    world: World
+    clusterings: Clusterings
     variables: Mapping[str, Agents]
     definitions: tuple[str, ...]  # those that may be used here: a definition sees earlier ones
 
 
-class Logic:
+class Evaluator:
+    """Evaluates formulas in all the patterns of one instance at once."""
+
     def __init__(
         self,
         space: Space,
         bound: Number,
         anchor: int | None,
         named: Coalitions,
-        definitions: object,
+        twins_together: bool,
     ) -> None:
         self.space, self.bound, self.anchor, self.coalitions = space, bound, anchor, named
         require(not set(named) & set(space.names), "a coalition has the name of a site")
         if anchor is not None:
             single = (space.weights[anchor], space.slopes[anchor]) == (1, 0)
             require(single, "the anchor must be a single agent")
-        self.patterns = all_patterns(space, anchor)
+        self.twins_together = twins_together
+        self.patterns = all_patterns(space, anchor, twins_together)
         self.everything = (1 << len(self.patterns)) - 1
-        self.world = World.of(space, self.patterns)
+        self.clusterings = Clusterings.of(space, self.patterns)
         self.crowded = mask_of(pattern.crowded for pattern in self.patterns)
         self.definitions: dict[str, tuple[list[str], object]] = {}
         self._gains = cache(partial(gains_by, space, bound))
         self._work = 0
-        for entry in items(definitions, "definitions"):
-            self._define(entry)
 
-    def _define(self, value: object) -> None:
-        definition = record(value, "a definition", ("name", "of", "means"))
+    def define(self, value: object, optional: Collection[str] = ()) -> None:
+        definition = record(value, "a definition", ("name", "of", "means"), optional)
+        free_text(definition.get("free_text", {}))
         name = text(definition["name"], "a definition's name")
         require(
             name not in OPERATORS and name not in self.definitions, f"{name} is already defined"
@@ -72,10 +74,10 @@ class Logic:
         parameters = [text(word, "a parameter") for word in items(definition["of"], "parameters")]
         check_condition(definition["means"])
         self.definitions[name] = parameters, definition["means"]
-        self.holds([name, *[["agents"]] * len(parameters)])  # so that even an unused one is sound
+        self.holds([name, *[["agents"]] * len(parameters)])  # rejects a faulty one, even if unused
 
     def holds(self, formula: object) -> Mask:
-        return self._formula(formula, Context(self.world, {}, tuple(self.definitions)))
+        return self._formula(formula, Context(self.clusterings, {}, tuple(self.definitions)))
 
     def _split(self, value: object, what: str) -> tuple[str, list[object]]:
         self.spend(1)
@@ -88,9 +90,10 @@ class Logic:
         require(self._work <= MAX_WORK, f"the formulas take more than {MAX_WORK} steps")
 
     def _formula(self, formula: object, context: Context) -> Mask:
-        return self.everything & self._unbounded(*self._split(formula, "a formula"), context)
+        return self.everything & self._apply(*self._split(formula, "a formula"), context)
 
-    def _unbounded(self, operator: str, operands: list[object], context: Context) -> Mask:
+    def _apply(self, operator: str, operands: list[object], context: Context) -> Mask:
+        """Only the bits of the patterns count: `~` sets all the higher ones too."""
         holds, agents = partial(self._formula, context=context), partial(self._set, context=context)
         match operator, operands:
             case "and", _:
@@ -106,25 +109,27 @@ class Logic:
             case "every", [variable, among, body]:
                 return ~self._some(variable, agents(among), ["not", body], context)
             case "with", [first, second]:
-                near = context.world.clusters_of(agents(first))
+                near = context.clusterings.clusters_of(agents(first))
                 return any_of(mask & near[part] for part, mask in agents(second).items())
             case "within", [inner, outer]:
-                return ~occupied(without(agents(inner), agents(outer)))
+                return ~nonempty(without(agents(inner), agents(outer)))
             case "crowded", []:
-                self._sized_anchor(context)
+                self._anchor_with_sizes(context)
                 return self.crowded
             case "full", []:
-                anchor = self._sized_anchor(context)
-                fewest = (room(self.space, p.clusters, anchor)[0] for p in self.patterns)
+                anchor = self._anchor_with_sizes(context)
+                fewest = (
+                    surpluses(self.space, *around(p.clusters, anchor))[0] for p in self.patterns
+                )
                 self.spend(len(self.patterns) // 10)
-                return mask_of(spare.start >= 0 and spare.rate >= 0 for spare in fewest)
+                return mask_of(surplus.start >= 0 and surplus.rate >= 0 for surplus in fewest)
             case "blocks", [coalition]:
                 return self._blocks(coalition, context)
             case "moved", [movers, body]:
-                everyone = context.world.everyone
+                everyone = context.clusterings.everyone
                 self.spend(len(everyone) * self.space.k)
                 in_host = without(agents(movers), without(everyone, agents(["host"])))
-                after, harmless = context.world.after_moving(in_host)
+                after, harmless = context.clusterings.after_moving(in_host)
                 return harmless & self._formula(body, Context(after, {}, context.definitions))
             case relation, [left, right] if relation in SIGNS:
                 return self._compare(
@@ -149,13 +154,15 @@ class Logic:
     def _call(self, name: str, arguments: list[Agents], context: Context) -> Mask:
         parameters, body = self.definitions[name]
         require(len(arguments) == len(parameters), f"{name} takes {len(parameters)} operands")
-        inner = Context(context.world, {}, context.definitions[: context.definitions.index(name)])
+        inner = Context(
+            context.clusterings, {}, context.definitions[: context.definitions.index(name)]
+        )
         for parameter, argument in zip(parameters, arguments, strict=True):
             inner = self._bind(inner, parameter, argument)
         return self._formula(body, inner)
 
-    def _sized_anchor(self, context: Context) -> int:
-        require(context.world is self.world, "sizes are not known after a move")
+    def _anchor_with_sizes(self, context: Context) -> int:
+        require(context.clusterings is self.clusterings, "sizes are not known after a move")
         return self._anchor()
 
     def _anchor(self) -> int:
@@ -164,20 +171,20 @@ class Logic:
         return self.anchor
 
     def _set(self, value: object, context: Context) -> Agents:
-        world = context.world
+        clusterings = context.clusterings
         if isinstance(value, str):
             if value in context.variables:
                 return context.variables[value]
-            return world.sites(self.coalitions.get(value) or [self.space.site(value)])
+            return clusterings.sites(self.coalitions.get(value) or [self.space.site(value)])
         match self._split(value, "a set"):
             case "agents", []:
-                return world.everyone
+                return clusterings.everyone
             case "cluster", [members]:
-                return world.clusters_of(self._set(members, context))
+                return clusterings.clusters_of(self._set(members, context))
             case "host", []:
-                return world.clusters_of(world.sites([self._anchor()]))
+                return clusterings.clusters_of(clusterings.sites([self._anchor()]))
             case "guests", []:
-                return without(self._set(["host"], context), world.sites([self._anchor()]))
+                return without(self._set(["host"], context), clusterings.sites([self._anchor()]))
             case "union", operands if operands:
                 return joined(self._set(operand, context) for operand in operands)
             case "minus", [kept, removed]:
@@ -185,24 +192,24 @@ class Logic:
         raise Rejected("a set has an unknown operator, or the wrong number of operands")
 
     def _blocks(self, coalition: object, context: Context) -> Mask:
-        """It has q agents or more, and every member gains the bound or more."""
+        """A coalition blocks if it has q agents or more, and each gains the bound or more."""
         if coalition == ["guests"]:
             large = self._formula(["crowded"], context)
         else:
             require(text(coalition, "a coalition") in self.coalitions, "no such coalition")
             large = self.everything
-        members, world = self._set(coalition, context), context.world
+        members, clusterings = self._set(coalition, context), context.clusterings
         self.spend(len(members))
         return large & ~any_of(
             present & here & there
             for part, present in members.items()
-            for new, here in world.loss(part, members).items()
-            for old, there in world.loss(part).items()
+            for new, here in clusterings.loss(part, members).items()
+            for old, there in clusterings.loss(part).items()
             if not self._gains(new, old)
         )
 
     def _term(self, term: object, context: Context) -> list[Value]:
-        world, field, keys = context.world, self.space.field, dict[int, Mask]()
+        clusterings, field, keys = context.clusterings, self.space.field, dict[int, Mask]()
         match self._split(term, "a term"):
             case "number", enclosed:
                 number = field.enclosed(enclosed, "a number")
@@ -216,7 +223,7 @@ class Logic:
             case "loss", [members, *among] if len(among) <= 1:
                 others = self._set(among[0], context) if among else None
                 for part, present in self._set(members, context).items():
-                    for key, mask in world.loss(part, others).items():
+                    for key, mask in clusterings.loss(part, others).items():
                         keys[key] = keys.get(key, 0) | present & mask
             case "d", [first, second]:
                 others = self._set(second, context)

@@ -52,13 +52,14 @@ def stand_alone(counts: Counts, dummies: int) -> bool:
     return [list(own) for own in counts if dummies in own] == [[dummies]]
 
 
-def check_padding(space: Space, bound: Number, value: object) -> list[str]:
+def check_padding(space: Space, bound: Number, value: object, version: int) -> list[str]:
     """The padding lemma proves the step. Gives its name if it is false as printed.
 
-    As printed, the dummies form a cluster of their own in every clustering that attains the
-    core value. A counterexample attains it, for k + 1 clusters, and they do not.
+    Only version 1 has a printed form: that the dummies form a cluster of their own in every
+    clustering that attains the core value. A counterexample attains it, and they do not.
     """
-    step = record(value, "the step", ("name", "verdict"), ("printed", "free_text"))
+    optional = ["free_text"] + ["printed"] * (version < 2)
+    step = record(value, "the step", ("name", "verdict"), optional)
     name = text(step["name"], "its name")
     free_text(step.get("free_text", {}))
     verdict = "repaired" if "printed" in step else "holds"

@@ -1,7 +1,8 @@
 """Where α and `full` may stand in a formula.
 
-Each hides a "for every": α below the bound, or every way to split the sites. That can be moved to
-the front of a conclusion, and so means what a reader expects, but not out of `not`, `or` or `some`.
+Both are universally quantified: over each α below the bound, and over each way to split the sites.
+So they may appear only in a conclusion, and there not under `not`, `or` or `some`, where the
+quantifier could not be moved to the front of the statement.
 """
 
 from ..base.document import require

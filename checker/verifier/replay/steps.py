@@ -1,11 +1,14 @@
-"""Check a replayed case analysis: its steps hold, its cases cover, its refutations refute."""
+"""Check a written case analysis: each step holds, the cases leave no clustering out, and each
+form that is marked as printed in error has a counterexample."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..base.document import (
     Record,
     Rejected,
+    boolean,
     free_text,
     inside,
     integer,
@@ -19,9 +22,9 @@ from ..base.space import Space
 from ..maxloss.lower import read_coalitions
 from ..maxloss.value import Claim
 from .agent_sets import Mask, any_of
-from .formulas import Logic
+from .formulas import Evaluator
 from .padding import check_padding
-from .patterns import pattern_of, read_counts
+from .patterns import Counts, pattern_of, read_counts
 from .quantifiers import check_conclusion, check_condition, mentions
 
 WHOLE = "the whole proof"
@@ -37,10 +40,20 @@ class Step:
     fields: Record
 
 
-@dataclass(frozen=True)
-class Replay:
-    logic: Logic
-    steps: dict[str, Step]  # each after the step that it is under; WHOLE comes first
+class Replay(Evaluator):
+    @cached_property
+    def steps(self) -> dict[str, Step]:
+        """Each after the step that it is under. `read_replay` adds them."""
+        return {WHOLE: Step(WHOLE, None, self.everything, {})}
+
+    @property
+    def logic(self) -> "Replay":
+        return self
+
+    def position(self, q: int, counts: Counts) -> int | None:
+        """The bit of a clustering's pattern, unless the steps do not range over it."""
+        pattern = pattern_of(q, counts, self.anchor)
+        return self.patterns.index(pattern) if pattern in self.patterns else None
 
     def cases(self, step: Step) -> list[Step]:
         """The steps under this one that show their clusterings to be blocked."""
@@ -48,13 +61,16 @@ class Replay:
         return [other for other in below if "blocked_by" in other.fields or self.cases(other)]
 
     def blocked(self, coalitions: object) -> Mask:
-        return self.logic.holds(["or", *(["blocks", c] for c in items(coalitions, "blocked_by"))])
+        return self.holds(["or", *(["blocks", c] for c in items(coalitions, "blocked_by"))])
 
     def failures(self, step: Step) -> Iterator[tuple[int | str, Mask]]:
-        """Where each statement of `show` (by its index), `blocked_by` and the cases fall short."""
+        """For each claim of the step, the patterns in which it is false.
+
+        The claims are the statements of `show`, by index; `blocked_by`; and that the cases cover.
+        """
         for index, formula in enumerate(items(step.fields.get("show", []), "show")):
             check_conclusion(formula)
-            yield index, step.scope & ~self.logic.holds(formula)
+            yield index, step.scope & ~self.holds(formula)
         if "blocked_by" in step.fields:
             yield "blocked_by", step.scope & ~self.blocked(step.fields["blocked_by"])
         if (cases := self.cases(step)) or step.name == WHOLE:
@@ -69,11 +85,11 @@ class Replay:
         if "assume" in printed:
             require("cases" not in printed, "'printed' cannot have both 'assume' and 'cases'")
             check_condition(printed["assume"])
-            scope = self.steps[step.under or WHOLE].scope & self.logic.holds(printed["assume"])
+            scope = self.steps[step.under or WHOLE].scope & self.holds(printed["assume"])
         if "show" in printed:
             check_conclusion(printed["show"])
             require(not mentions(printed["show"], "full"), "a counterexample cannot refute 'full'")
-            return scope & ~self.logic.holds(printed["show"])
+            return scope & ~self.holds(printed["show"])
         if "blocked_by" in printed:
             return scope & ~self.blocked(printed["blocked_by"])
         cases = {case.name: case.scope for case in self.cases(step)}
@@ -82,32 +98,42 @@ class Replay:
         return scope & ~any_of(cases[name] for name in names)
 
 
-def read_replay(space: Space, claim: Claim, value: object) -> Replay:
-    required = ("coalitions", "definitions", "steps")
-    fields = record(value, "replay", required, ("anchor", "padding"))
+def read_replay(space: Space, claim: Claim, value: object, version: int) -> Replay:
+    """With `twins_together` the steps range only over clusterings that split no twins.
+
+    By the lemma on twins, if all of those are blocked then every clustering is.
+    """
+    optional = ["anchor", "padding"] + ["twins_together"] * (version != 1)
+    fields = record(value, "replay", ("coalitions", "definitions", "steps"), optional)
     bound = claim.at_least
     if claim.notion != "value" or bound is None or bound <= space.field.constant(1):
         raise Rejected("a replay needs a core value with a finite lower bound above 1")
     anchor = space.site(fields["anchor"]) if "anchor" in fields else None
     coalitions = read_coalitions(space, fields["coalitions"])
-    logic = Logic(space, bound, anchor, coalitions, fields["definitions"])
-    steps = {WHOLE: Step(WHOLE, None, logic.everything, {})}
+    together = boolean(fields.get("twins_together", False), "twins_together")
+    replay = Replay(space, bound, anchor, coalitions, together)
+    require(bool(replay.patterns), "there are too few sites to fill k clusters")
+    for entry in items(fields["definitions"], "definitions"):
+        replay.define(entry, ["free_text"] * (version != 1))
+    steps = replay.steps
     for entry in items(fields["steps"], "steps"):
         step = record(entry, "a step", ("name", "covers", "verdict"), STEP_FIELDS)
         name, under = text(step["name"], "a step's name"), text(step.get("under", WHOLE), "under")
         with inside(f"step {name!r}"):
             require(name not in steps, "its name is already in use")
             require(under in steps, f"no step {under!r} comes before it")
-            logic.spend(len(steps))
+            replay.spend(len(steps))
             check_condition(step.get("assume"))
-            scope = steps[under].scope & logic.holds(step.get("assume", ["and"]))
+            scope = steps[under].scope & replay.holds(step.get("assume", ["and"]))
         steps[name] = Step(name, under, scope, step)
-    return Replay(logic, steps)
+    return replay
 
 
-def check_replay(space: Space, claim: Claim, value: object) -> tuple[Replay, list[str]]:
+def check_replay(
+    space: Space, claim: Claim, value: object, version: int = 0
+) -> tuple[Replay, list[str]]:
     """The replay, and the names of the steps that are false as printed."""
-    replay = read_replay(space, claim, value)
+    replay = read_replay(space, claim, value, version)
     for step in replay.steps.values():
         with inside(f"step {step.name!r}"):
             for what, patterns in replay.failures(step):
@@ -119,14 +145,14 @@ def check_replay(space: Space, claim: Claim, value: object) -> tuple[Replay, lis
     if "padding" in (fields := mapping(value, "replay")):
         with inside("padding"):
             require(claim.every_k, "the claim is not for every k")
-            repaired += check_padding(space, replay.logic.bound, fields["padding"])
+            repaired += check_padding(space, replay.bound, fields["padding"], version)
             name = mapping(fields["padding"], "padding")["name"]
             require(name not in replay.steps, "its name is already in use")
     return replay, repaired
 
 
 def _check_verdict(replay: Replay, step: Step) -> None:
-    fields, logic = step.fields, replay.logic
+    fields = step.fields
     free_text(fields.get("free_text", {}))
     require(integer(fields["covers"], "covers", 1) == step.scope.bit_count(), "'covers' is wrong")
     verdict = "repaired" if "printed" in fields else "holds"
@@ -134,8 +160,7 @@ def _check_verdict(replay: Replay, step: Step) -> None:
     if "printed" in fields:
         require(any(replay.failures(step)), "a repaired step must claim something")
         failures = replay.printed_failures(step)
-        q, counts = read_counts(
-            logic.space, mapping(fields["printed"], "printed")["counterexample"]
-        )
-        place = logic.patterns.index(pattern_of(q, counts, logic.anchor))
-        require(failures >> place & 1 == 1, "the counterexample does not refute the printed form")
+        example = mapping(fields["printed"], "printed")["counterexample"]
+        position = replay.position(*read_counts(replay.space, example))
+        refutes = position is not None and failures >> position & 1 == 1
+        require(refutes, "the counterexample does not refute the printed form")
