@@ -1,16 +1,15 @@
 """What a certificate proves, and the instance as it was read, in the verifier's own words."""
 
-import json
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 from math import isqrt
 
 from .base.arithmetic import Number, Polynomial, spell, spell_rational, spell_sum
+from .base.claim import Claim, Factor
 from .base.space import Space
-from .maxloss.lower import Factor
-from .maxloss.value import Claim
+from .base.statement import quoted as quoted
+from .base.statement import spell_clusters as spell_clusters
 
 PLACES = 6
 LONGEST_EXACT = 200
@@ -88,14 +87,6 @@ def shown(factor: Factor, squared: bool) -> str:
         return "infinity"
     written, (low, high) = brief(factor, squared), decimals(factor, squared)
     return written if low == high else f"{written} (in [{low}, {high}])"
-
-
-def quoted(name: str) -> str:
-    return name if re.fullmatch(r"[\w.+-]+", name) else json.dumps(name, ensure_ascii=False)
-
-
-def spell_clusters(clusters: Iterable[Iterable[str]]) -> str:
-    return " | ".join(",".join(map(quoted, cluster)) for cluster in clusters)
 
 
 def statement(space: Space, claim: Claim) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from .base.claim import Claim, read_claim
 from .base.document import (
     Record,
     Rejected,
@@ -15,12 +16,10 @@ from .base.document import (
     record,
     require,
 )
-from .base.integer_data import BULK
-from .base.space import SYMBOLIC, Space, read_space
+from .base.space import Space, read_space
 from .maxloss.audits import check_audit
-from .maxloss.value import CASE_TREE, Claim, check_value
+from .maxloss.value import check_value
 from .replay.steps import Replay, check_replay
-from .sat.clauses import check_clauses
 from .statement import statement
 
 FORMAT = "corecheck-certificate"
@@ -70,15 +69,9 @@ def _check(document: object) -> Verdict:
     )
     free_text(certificate.get("free_text", {}))
     with inside("instance"):
-        space = read_space(certificate["instance"], SYMBOLIC | BULK)
-
-    notion = mapping(certificate["claim"], "claim").get("notion")
-    require(notion in ("value", "core", "fjr"), "the notion must be 'value', 'core' or 'fjr'")
-    if notion == "value":
-        claim = check_value(space, certificate, CASE_TREE | {"clauses": check_clauses})
-    else:
-        claim = check_audit(space, certificate)
-
+        space = read_space(certificate["instance"])
+    claim = read_claim(space, certificate)
+    (check_value if claim.notion == "value" else check_audit)(space, claim, certificate)
     replay, repaired = None, list[str]()
     if "replay" in certificate:
         with inside("replay"):

@@ -7,8 +7,7 @@ from itertools import combinations
 import pytest
 
 from checker.verifier import Rejected, verify_text
-from checker.verifier.base.integer_data import BULK
-from checker.verifier.base.space import SYMBOLIC, read_space
+from checker.verifier.base.space import read_space
 from tests.verifier.forge import forged
 
 GONE = object()
@@ -118,7 +117,7 @@ def verified(certificate):
 
 
 def space_of(instance):
-    return read_space(instance, SYMBOLIC | BULK)
+    return read_space(instance)
 
 
 def rejection(reason):

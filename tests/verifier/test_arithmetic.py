@@ -247,30 +247,29 @@ def test_the_rationals_have_no_t():
         read_field(RATIONALS).exact("t", "it")
 
 
-LONG = 2**1022  # counts as two words of 512 bits, and its square as four
+def times(own, left, right):
+    return own.exact(left, "it") * own.exact(right, "it")
 
-# The field, two factors, and the work: for their product, and then for each power that is reduced.
-PRODUCTS = {
-    "rationals are free": (ROOT_TWO, str(LONG), "3", 0),
-    "an irrational first": (ROOT_TWO, "t", "3", 2 * 1),
-    "an irrational last": (ROOT_TWO, "3", "t", 1 * 2),
-    "a reduction": (ROOT_TWO, "t", "t", 2 * 2 + 1 * 3),
-    "long numerators": (ROOT_TWO, f"{LONG}*t", f"{LONG}*t", 3 * 3 + 4 * 3),
-    "a long denominator": (ROOT_TWO, f"1/{2**511}*t", "3", 3 * 1),
+
+COSTLY = {
+    "many signs": lambda own: [sign(own, f"{n} + t") for n in range(600)],
+    "many products": lambda own: [times(own, str(n), "t") for n in range(600)],
+    "one product of long numbers": lambda own: times(own, "9" * 9000, "9" * 9000 + "*t"),
+    "one long reduction": lambda _: times(field(f"t^9 - 2.{'0' * 9000}1", "1", "2"), "t^8", "t^8"),
 }
 
 
-@each(("written", "left", "right", "work"), PRODUCTS)
-def test_products_and_signs_have_a_limit_on_their_work(written, left, right, work, monkeypatch):
-    def compute():
-        own = read_field(written)
-        return own.exact(left, "it") * own.exact(right, "it"), sign(own, "1 + t")
+@each("compute", COSTLY)
+def test_irrational_arithmetic_has_a_limit_on_its_work(compute, monkeypatch):
+    compute(read_field(ROOT_TWO))
+    monkeypatch.setattr(arithmetic, "MAX_WORK", 1000)
+    with rejection("more than 1000 steps"):
+        compute(read_field(ROOT_TWO))
 
-    monkeypatch.setattr(arithmetic, "MAX_WORK", work + 2)
-    assert compute()[1] == 1
-    monkeypatch.setattr(arithmetic, "MAX_WORK", work + 1)
-    with rejection(f"more than {work + 1} steps"):
-        compute()
+
+def test_rational_arithmetic_has_none(monkeypatch):
+    monkeypatch.setattr(arithmetic, "MAX_WORK", 0)
+    assert times(read_field(RATIONALS), "9" * 9000, "-1/7").sign() == -1
 
 
 @pytest.mark.parametrize("side", [-1, 1])

@@ -1,17 +1,18 @@
-"""Exact arithmetic in a real number field Q(t), on the standard library's fractions.
+"""Exact arithmetic in a real number field Q(t), on Python's integers.
 
 A number is a polynomial in t, reduced modulo t's own polynomial. That polynomial need not be
-irreducible, so a non-zero vector is never taken for a non-zero number: every comparison goes
-through `sign`, which needs the zero vector or an interval that excludes 0.
+irreducible, so two polynomials may be one number: every comparison goes through `sign`, which
+needs a constant, or else an interval that excludes 0.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import zip_longest
-from math import ceil, floor
+from math import ceil, floor, gcd, lcm
 
 from .document import Rejected, items, record, require, text
 
@@ -20,7 +21,7 @@ MAX_CHARACTERS = 100_000
 MAX_FIELD_CHARACTERS = 10_000
 MAX_INTERVAL_CHARACTERS = 100
 MAX_HALVINGS = 1024
-MAX_WORK = 2_000_000  # operations on coefficients of irrational numbers, in units of 512 bits
+MAX_WORK = 50_000_000  # operations on coefficients of irrational numbers, in units of 512 bits
 
 Polynomial = tuple[Fraction, ...]  # the constant term first
 
@@ -64,8 +65,8 @@ def evaluate(coefficients: Polynomial, x: Fraction) -> Fraction:
     return total
 
 
-def _size(coefficients: Polynomial) -> int:
-    return sum(1 + (c.numerator * c.denominator).bit_length() // 512 for c in coefficients)
+def _size(integers: Sequence[int]) -> int:
+    return len(integers) + sum(map(int.bit_length, integers)) // 512
 
 
 class Field:
@@ -79,40 +80,46 @@ class Field:
         require(0 < low < high, "the field's interval must have 0 < low < high")
         at_low, at_high = evaluate(modulus, low), evaluate(modulus, high)
         require(at_low * at_high < 0, "the field's polynomial keeps its sign on the interval")
-        self._at_low = at_low
-        self._interval = low, high
+        self._at_low, self._interval = at_low, (low, high)
         self._halvings = self._work = 0
         self._powers = self._enclose_powers()
-        least, most = self._enclose(tuple(i * c for i, c in enumerate(modulus))[1:])
+        # A multiple of the modulus with integer coefficients, the leading one positive.
+        self._integral = self._number(tuple(c / modulus[-1] for c in modulus)).numerators
+        least, most = self.enclose([i * c for i, c in enumerate(self._integral)][1:])
         require(least > 0 or most < 0, "the field's interval may hold a second root")
+        if self.degree > 1:
+            self._narrow()  # so that estimates are good
         self._enclosed = cache(self._read_enclosed)
         self.product = lru_cache(10_000)(self._product)
 
     def _spend(self, work: int) -> None:
         self._work += work
-        require(self._work <= MAX_WORK, f"the arithmetic takes more than {MAX_WORK} steps")
+        if self._work > MAX_WORK:
+            raise Rejected(f"the arithmetic takes more than {MAX_WORK} steps")
 
-    def _product(self, left: Polynomial, right: Polynomial) -> Polynomial:
-        if len(left) > 1 or len(right) > 1:
-            self._spend(_size(left) * _size(right))
-        product = [Fraction(0)] * (len(left) + len(right) - 1)
-        for i, a in enumerate(left):
-            for j, b in enumerate(right):
+    def _product(self, left: "Number", right: "Number") -> "Number":
+        product = [0] * (len(left.numerators) + len(right.numerators) - 1)
+        if len(product) > 1:
+            self._spend(_size(left.numerators) * _size(right.numerators))
+        for i, a in enumerate(left.numerators):
+            for j, b in enumerate(right.numerators):
                 product[i + j] += a * b
-        *tail, leading = self.modulus
-        while len(product) > len(tail):
-            multiple = product.pop() / leading
-            self._spend(_size((multiple,)) * _size(self.modulus))
-            for i, coefficient in enumerate(tail, len(product) - len(tail)):
-                product[i] -= multiple * coefficient
-        return tuple(product)
+        denominator, (*tail, leading) = left.denominator * right.denominator, self._integral
+        while len(product) > self.degree:
+            # Multiply above and below by `leading`, then cancel the top term with the modulus.
+            self._spend(_size(product) * _size(self._integral) // self.degree)
+            top = product.pop()
+            product, denominator = [c * leading for c in product], denominator * leading
+            for i, coefficient in enumerate(tail, len(product) - self.degree):
+                product[i] -= top * coefficient
+        return self.quotient(product, denominator)
 
-    def sign(self, coefficients: Polynomial) -> int:
-        if not any(coefficients[1:]):
-            return (coefficients[0] > 0) - (coefficients[0] < 0)
+    def sign(self, numerators: Sequence[int]) -> int:
+        if not any(numerators[1:]):
+            return (numerators[0] > 0) - (numerators[0] < 0)
         while True:
-            self._spend(_size(coefficients))
-            least, most = self._enclose(coefficients)
+            self._spend(_size(numerators))
+            least, most = self.enclose(numerators)
             if least > 0:
                 return 1
             if most < 0:
@@ -136,21 +143,29 @@ class Field:
         scale = ceil(2**64 / (high - low))
         return [(floor(low**i * scale), ceil(high**i * scale)) for i in range(self.degree)]
 
-    def _enclose(self, coefficients: Polynomial) -> tuple[Fraction, Fraction]:
-        """Bounds on a positive multiple of the polynomial, over the whole interval."""
-        least = most = Fraction(0)
-        for coefficient, (low, high) in zip(coefficients, self._powers, strict=False):
-            least += min(coefficient * low, coefficient * high)
-            most += max(coefficient * low, coefficient * high)
+    def enclose(self, numerators: Sequence[int]) -> tuple[int, int]:
+        """Bounds on the polynomial over the whole interval, times the scale of the powers."""
+        least = most = 0
+        for coefficient, (low, high) in zip(numerators, self._powers, strict=False):
+            least += coefficient * (low if coefficient > 0 else high)
+            most += coefficient * (high if coefficient > 0 else low)
         return least, most
 
+    def quotient(self, numerators: Sequence[int], denominator: int) -> "Number":
+        common = gcd(denominator, *numerators)
+        return Number(self, tuple([c // common for c in numerators]), denominator // common)
+
+    def _number(self, coefficients: Polynomial) -> "Number":
+        denominator = lcm(*(c.denominator for c in coefficients))
+        return self.quotient([int(c * denominator) for c in coefficients], denominator)
+
     def constant(self, value: Fraction | int) -> "Number":
-        return Number(self, (Fraction(value),))
+        return Number(self, (value.numerator,), value.denominator)
 
     def exact(self, value: object, where: str) -> "Number":
         coefficients = polynomial(value, "t", where, MAX_CHARACTERS)
         require(len(coefficients) <= self.degree, f"{where} has too high a power of t")
-        return Number(self, coefficients)
+        return self._number(coefficients)
 
     def enclosed(self, value: object, where: str) -> "Number":
         """Read [exact, lower, upper], and check the enclosure."""
@@ -174,23 +189,38 @@ def read_field(value: object) -> Field:
 RATIONALS = {"polynomial": "t - 1", "interval": ["1/2", "2"]}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Number:
+    """A polynomial in t over a positive denominator. `==` compares the form; `equals` the value."""
+
     field: Field
-    coefficients: Polynomial
+    numerators: tuple[int, ...]  # the constant term first
+    denominator: int
+
+    @property
+    def coefficients(self) -> Polynomial:
+        return tuple(Fraction(c, self.denominator) for c in self.numerators)
+
+    def _plus(self, sign: int, other: "Number") -> "Number":
+        pairs = zip_longest(self.numerators, other.numerators, fillvalue=0)
+        sums = [a * other.denominator + sign * b * self.denominator for a, b in pairs]
+        return self.field.quotient(sums, self.denominator * other.denominator)
 
     def __add__(self, other: "Number") -> "Number":
-        pairs = zip_longest(self.coefficients, other.coefficients, fillvalue=Fraction(0))
-        return Number(self.field, tuple(a + b for a, b in pairs))
+        return self._plus(1, other)
 
     def __sub__(self, other: "Number") -> "Number":
-        return self + Number(self.field, tuple(-b for b in other.coefficients))
+        return self._plus(-1, other)
 
     def __mul__(self, other: "Number") -> "Number":
-        return Number(self.field, self.field.product(self.coefficients, other.coefficients))
+        return self.field.product(self, other)
 
     def sign(self) -> int:
-        return self.field.sign(self.coefficients)
+        return self.field.sign(self.numerators)
+
+    def estimate(self) -> int:
+        """Roughly in proportion to the number. It may speed up a sort, and decides nothing."""
+        return self.field.enclose(self.numerators)[0] // self.denominator
 
     def __lt__(self, other: "Number") -> bool:
         return (self - other).sign() < 0

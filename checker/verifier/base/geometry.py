@@ -1,11 +1,11 @@
 """Distances, as integer keys that compare as the distances do.
 
-Max loss only ever compares distances, so after one exact sort nearly all the work is on
-integers. The key of the distance 0 is 0. For points, "distance" means its square.
+After one exact sort, every comparison of two distances is one of integers. The key of the
+distance 0 is 0. For points, "distance" means its square.
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import combinations
 
@@ -13,6 +13,7 @@ from .arithmetic import Field, Number
 from .document import items, require
 
 MAX_SYMBOLIC_SITES = 500
+ONE = ord("1")
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,27 @@ class Geometry:
     cut: Callable[[Number, int], int]  # α·length(d) < length(key) exactly when d < cut(α, key)
     _: KW_ONLY
     dimension: int | None = None  # of points
+
+    def far_keys(self, site: int, among: Iterable[int]) -> Iterable[int]:
+        """The keys to these sites. One that is surely not the largest may be left out."""
+        return map(self.row(site).__getitem__, among)
+
+    def balls(self, site: int, cuts: Iterable[int]) -> dict[int, int]:
+        """For each cut, the sites whose key from this one is below it, as bits of an integer."""
+        return below(self.row(site), cuts)
+
+
+def below(values: Sequence[int], cuts: Iterable[int]) -> dict[int, int]:
+    """For each cut, the integer whose bit j is set when values[j] is below the cut."""
+    order = sorted(range(len(values)), key=values.__getitem__)
+    digits, done, bits, found = bytearray(b"0" * len(values)), 0, 0, {}
+    for cut in sorted(cuts):
+        if (end := bisect_left(order, cut, key=values.__getitem__)) > done:
+            for j in order[done:end]:
+                digits[j] = ONE
+            done, bits = end, int(digits[::-1], 2)
+        found[cut] = bits
+    return found
 
 
 def read_distances(value: object, field: Field, names: Sequence[str]) -> Geometry:
@@ -59,14 +81,18 @@ def _pairs(names: Sequence[str]) -> list[tuple[int, int]]:
 
 
 def _ranked(lengths: list[Number], field: Field, names: Sequence[str]) -> Geometry:
-    ladder = [field.constant(0)]
+    """The key of a length is its place among the distinct lengths, from 0."""
+    distinct, key_of = [field.constant(0)], {}
+    # The exact sort alone decides the order. After the rough one it needs few comparisons.
+    for length in sorted(sorted(dict.fromkeys(lengths), key=Number.estimate)):
+        if distinct[-1] < length:
+            distinct.append(length)
+        key_of[length] = len(distinct) - 1
     keys = [[0] * len(names) for _ in names]
-    for length, (i, j) in sorted(zip(lengths, _pairs(names), strict=True), key=lambda x: x[0]):
-        if ladder[-1] < length:
-            ladder.append(length)
-        keys[i][j] = keys[j][i] = len(ladder) - 1
+    for length, (i, j) in zip(lengths, _pairs(names), strict=True):
+        keys[i][j] = keys[j][i] = key_of[length]
 
     def cut(alpha: Number, key: int) -> int:
-        return bisect_left(ladder, ladder[key], key=lambda length: alpha * length)
+        return bisect_left(distinct, distinct[key], key=lambda length: alpha * length)
 
-    return Geometry(keys.__getitem__, ladder.__getitem__, cut)
+    return Geometry(keys.__getitem__, distinct.__getitem__, cut)

@@ -9,7 +9,6 @@ from math import ceil, lcm
 from .arithmetic import Field, rational
 from .document import any_integer, items, record, require
 from .geometry import Geometry
-from .space import GeometryReader
 
 CACHED_DISTANCES = 10_000_000
 MAX_DENOMINATOR_BITS = 150_000
@@ -77,7 +76,7 @@ def _scaled(row: Callable[[int], list[int]], denominator: int, field: Field, n: 
     )
 
 
-BULK: dict[str, GeometryReader] = {
+BULK = {
     "integer_table": read_integer_table,
     "integer_points": read_integer_points,
 }

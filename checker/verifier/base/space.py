@@ -8,6 +8,7 @@ from itertools import combinations, product
 from .arithmetic import RATIONALS, Field, Number, polynomial, read_field
 from .document import Rejected, boolean, inside, integer, items, record, require, text
 from .geometry import Geometry, read_distances, read_points
+from .integer_data import BULK
 
 MAX_SITES = 50_000
 MAX_PSEUDOMETRIC_SITES = 120
@@ -62,11 +63,8 @@ class Space:
         """The key of the site's largest distance to a member."""
         return max(map(self.geometry.row(site).__getitem__, among))
 
-    def losses(self, clusters: Iterable[Sequence[int]]) -> dict[int, int]:
-        return {i: self.loss(i, cluster) for cluster in clusters for i in cluster}
 
-
-def read_space(value: object, readers: Mapping[str, GeometryReader]) -> Space:
+def read_space(value: object, readers: Mapping[str, GeometryReader] = SYMBOLIC | BULK) -> Space:
     optional = ("field", "q_from", "weights", *readers)
     instance = record(value, "instance", ("k", "sites", "squared"), optional)
     names = [text(name, "a site") for name in items(instance["sites"], "sites")]

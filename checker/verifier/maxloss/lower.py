@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 
-from ..base.arithmetic import Number
+from ..base.claim import Factor as Factor
 from ..base.document import Rejected, inside, items, mapping, record, require, text
 from ..base.space import Space
-
-Factor = Number | None  # None is infinity
+from .losses import losses
 
 Coalitions = Mapping[str, list[int]]
 
@@ -35,22 +34,21 @@ def gains_by(space: Space, alpha: Factor, new: int, old: int) -> bool:
 
 
 def check_gains(
-    space: Space, alpha: Factor, members: list[int], losses: Mapping[int, int], value: object
+    space: Space, alpha: Factor, new: Mapping[int, int], old: Mapping[int, int], value: object
 ) -> None:
-    """Each member's losses are as stated, and it gains a factor of α or more."""
-    gains = record(value, "gains", {space.names[i] for i in members})
+    """Each member's loss in the coalition and in its cluster are as stated, and it gains α."""
+    gains = record(value, "gains", {space.names[i] for i in new})
     length = space.geometry.length
-    for i in members:
+    for i in new:
         with inside(f"member {space.names[i]}"):
-            require(i in losses, "it is in no cluster yet")
-            new, old = space.loss(i, members), losses[i]
+            require(i in old, "it is in no cluster yet")
             stated = record(gains[space.names[i]], "its gain", ("new", "old"))
-            for word, key in (("new", new), ("old", old)):
+            for word, key in (("new", new[i]), ("old", old[i])):
                 if not space.field.enclosed(stated[word], "a loss").equals(length(key)):
                     raise Rejected(f"its {word} loss is {length(key)}, not as stated")
-            if not gains_by(space, alpha, new, old):
-                factor = "inf" if alpha is None else alpha
-                raise Rejected(f"from {length(old)} to {length(new)} is no gain of {factor}")
+            if not gains_by(space, alpha, new[i], old[i]):
+                change = f"from {length(old[i])} to {length(new[i])}"
+                raise Rejected(f"{change} is no gain of {alpha or 'inf'}")
 
 
 def check_cases(
@@ -76,7 +74,8 @@ def check_cases(
         require(leaf["case"] == named, "the leaf states another case")
         name = text(leaf["coalition"], "the coalition")
         require(name in coalitions, f"there is no coalition {name!r}")
-        check_gains(space, alpha, coalitions[name], space.losses(clusters), leaf["gains"])
+        new = losses(space, [coalitions[name]])
+        check_gains(space, alpha, new, losses(space, clusters), leaf["gains"])
 
 
 def placements(clusters: list[list[int]], site: int, k: int) -> list[list[list[int]]]:

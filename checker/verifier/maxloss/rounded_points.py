@@ -5,18 +5,18 @@ less than 1, and so each distance by less than √dimension. A comparison that t
 win by more than this margin is settled, and only the others need the exact keys.
 """
 
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import chain
 from math import isqrt
 from struct import Struct
 
+from ..base.geometry import Geometry, below
 from ..base.integer_data import Points
 from ..base.space import Space
 
 ROUGH_BITS = 60  # of a rounded squared distance, which must fit in a field of 64 bits
-ONE = ord("1")
 
 
 class RoundedPoints:
@@ -59,47 +59,37 @@ class RoundedPoints:
         length = self._length(cut)
         return max(length - self._margin, 0) ** 2, (length + 1 + self._margin) ** 2
 
-    def rivals(self, rough: int) -> int:
+    def surely_closer(self, rough: int) -> int:
         """A pair whose rough value is below this is closer than one with the given value."""
         return max(isqrt(rough) - 2 * self._margin, 0) ** 2
 
 
 @dataclass(frozen=True)
-class Sketched(Space):
-    """A space that answers the questions of an audit quickly."""
+class RoundedGeometry(Geometry):
+    """Gives the answers of the exact geometry, from few exact keys."""
 
-    @cached_property
-    def _rounded(self) -> RoundedPoints | None:
-        if not isinstance(self.geometry, Points):
-            return None
-        coordinates = self.geometry.coordinates
-        return RoundedPoints([coordinates[name] for name in self.names], self.geometry.factors)
+    points: RoundedPoints
 
-    def loss(self, site: int, among: Iterable[int]) -> int:
-        if (points := self._rounded) is None:
-            return super().loss(site, among)
-        rough, among = points.rough(site), list(among)
-        least = points.rivals(max(map(rough.__getitem__, among)))
-        return max(points.key(site, j) for j in among if rough[j] >= least)
+    def far_keys(self, site: int, among: Iterable[int]) -> Iterable[int]:
+        rough, among = self.points.rough(site), list(among)
+        least = self.points.surely_closer(max(map(rough.__getitem__, among)))
+        return (self.points.key(site, j) for j in among if rough[j] >= least)
 
-    def balls(self, site: int, cuts: Sequence[int]) -> list[int]:
-        """For each of the ascending cuts, the bitset of the sites whose key is below it."""
-        points = self._rounded
-        rough = self.geometry.row(site) if points is None else points.rough(site)
-        order = sorted(range(len(rough)), key=rough.__getitem__)
-        digits, done, balls = bytearray(b"0" * len(rough)), 0, []
-        for cut in cuts:
-            low, high = (cut, cut) if points is None else points.doubtful(cut)
-            sure, end = (bisect_left(order, x, key=rough.__getitem__) for x in (low, high))
-            for j in order[done:sure]:
-                digits[j] = ONE
-            for j in order[sure:end]:
-                if points is not None and points.key(site, j) < cut:
-                    digits[j] = ONE
-            done = sure
-            balls.append(int(digits[::-1], 2))
+    def balls(self, site: int, cuts: Iterable[int]) -> dict[int, int]:
+        ranges = {cut: self.points.doubtful(cut) for cut in cuts}
+        rough, balls = below(self.points.rough(site), chain(*ranges.values())), {}
+        for cut, (low, high) in ranges.items():
+            balls[cut], doubtful = rough[low], rough[high] ^ rough[low]
+            while doubtful:
+                j = doubtful.bit_length() - 1
+                doubtful ^= 1 << j
+                balls[cut] |= (self.points.key(site, j) < cut) << j
         return balls
 
 
-def sketched(space: Space) -> Sketched:
-    return Sketched(*(getattr(space, field.name) for field in fields(Space)))
+def rounded(space: Space) -> Space:
+    """The same instance, quicker to audit if it is one of integer points."""
+    if not isinstance(exact := space.geometry, Points):
+        return space
+    points = RoundedPoints([exact.coordinates[name] for name in space.names], exact.factors)
+    return replace(space, geometry=RoundedGeometry(exact.row, exact.length, exact.cut, points))

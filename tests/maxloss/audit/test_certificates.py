@@ -14,7 +14,8 @@ from checker.instance import Instance, Points
 from checker.maxloss.audit import audit_clustering
 from checker.verifier import Rejected, verify_text
 from checker.verifier.maxloss import audits
-from checker.verifier.maxloss.rounded_points import sketched
+from checker.verifier.maxloss.losses import loss
+from checker.verifier.maxloss.rounded_points import rounded
 
 POINTS = np.random.default_rng(3).integers(0, 30, size=(40, 2))
 LABELS = [i % 4 for i in range(40)]
@@ -142,10 +143,10 @@ def test_rounded_points_give_the_exact_losses_and_balls(kind):
         points = Points(rows, [mpq(rng.randint(1, 3), rng.randint(1, 3)) for _ in range(dimension)])
         instance = Instance([str(i) for i in range(25)], [1] * 25, points)
         space = verify(audit_clustering(instance, range(25), 25).certificate()).space
-        sketch = sketched(space)
+        quick = rounded(space)
         for site in range(25):
             row, among = space.geometry.row(site), rng.sample(range(25), 9)
-            assert sketch.loss(site, among) == max(row[j] for j in among)
+            assert loss(quick, site, among) == max(row[j] for j in among)
             cuts = sorted({key + step for key in row for step in (0, 1)})
             balls = [sum(1 << j for j, key in enumerate(row) if key < cut) for cut in cuts]
-            assert sketch.balls(site, cuts) == balls
+            assert quick.geometry.balls(site, cuts) == dict(zip(cuts, balls, strict=True))

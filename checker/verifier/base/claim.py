@@ -1,0 +1,44 @@
+"""What a certificate claims about its instance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .arithmetic import Number
+from .document import Record, boolean, mapping, record, require
+from .space import Space
+
+Factor = Number | None  # a ratio of two losses; None is infinity
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The value or audit lies in [at_least, at_most]; their squares, if the space is squared."""
+
+    notion: str
+    at_least: Factor
+    at_most: Factor
+    pseudometric: bool = False
+    every_k: bool = False
+    clusters: Sequence[Sequence[int]] = ()  # of an audit
+
+
+def read_claim(space: Space, certificate: Record) -> Claim:
+    """Bounds of 1 and infinity need no evidence, and may carry none, as it would go unchecked."""
+    notion = mapping(certificate["claim"], "claim").get("notion")
+    require(notion in ("value", "core", "fjr"), "the notion must be 'value', 'core' or 'fjr'")
+    further = ("pseudometric", "every_k") if notion == "value" else ("clustering",)
+    claim = record(certificate["claim"], "claim", ("notion", "at_least", "at_most", *further))
+    at_least, at_most = (
+        None if claim[end] == "inf" else space.field.enclosed(claim[end], end)
+        for end in ("at_least", "at_most")
+    )
+    one = space.field.constant(1)
+    for bound in (at_least, at_most):
+        require(bound is None or one <= bound, "a bound is below 1")
+    above_one, finite = at_least is None or one < at_least, at_most is not None
+    require(("lower" in certificate) == above_one, "'lower' goes with a lower bound above 1")
+    require(("upper" in certificate) == finite, "'upper' goes with a finite upper bound")
+    if notion == "value":
+        pseudometric, every_k = (boolean(claim[flag], flag) for flag in further)
+        return Claim("value", at_least, at_most, pseudometric, every_k)
+    return Claim(str(notion), at_least, at_most, clusters=space.clustering(claim["clustering"]))

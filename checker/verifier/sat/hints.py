@@ -1,0 +1,3 @@
+"""Clause proofs."""
+
+Clause = list[int]
