@@ -44,7 +44,7 @@ def _from_minimal_polynomial(root: Root) -> Iterator[Expr]:
             radicals.append(Pow(together(abs(y)), Rational(1, m), evaluate=False))
         for radical in radicals:
             for form in (_rational(centre) + radical, _rational(centre) - radical):
-                yield from (together(form), form)
+                yield from (form, together(form))
 
 
 def _reads_as(written: str, root: Root) -> bool:

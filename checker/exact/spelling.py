@@ -2,12 +2,14 @@
 
 import math
 from fractions import Fraction
+from typing import cast
 
 import gmpy2
-from flint import fmpq_poly
+from flint import fmpq_mat, fmpq_poly
 from gmpy2 import mpq, mpz
 
-from checker.exact.numbers import Algebraic, Number, from_root
+from checker.exact.fields import Field
+from checker.exact.numbers import Algebraic, Number, common_field, from_root, in_field
 from checker.exact.roots import Root, real_roots
 from checker.exact.scope import MAX_DIGITS
 from checker.verifier.base.arithmetic import MAX_DEGREE, Polynomial, spell, spell_sum
@@ -40,8 +42,18 @@ def expression(number: Number, squared: bool = False) -> str:
         from checker.exact.radicals import simplified  # SymPy takes 0.4 s to import
 
         if found := [*filter(None, [literal]), *simplified(number, squared, root)]:
-            return min(found, key=len)
+            return min(found, key=lambda written: (len(written), written.count("/")))
     return f"sqrt({expression(number)})" if root.degree > MAX_DEGREE else _isolated(root)
+
+
+def in_powers(number: Number, t: Algebraic) -> str | None:
+    """The number as a polynomial in t with rational coefficients, if it is one."""
+    field, degree = cast(Field, common_field([t, number])), t.minimal_polynomial.degree()
+    columns = [in_field(x, field) for x in (*(t**i for i in range(degree)), number)]
+    system = fmpq_mat([[column[i] for column in columns] for i in range(field.generator.degree)])
+    solved, rank = system.rref()
+    coefficients = fmpq_poly([solved[i, degree] for i in range(degree)])
+    return spell(fractions(coefficients), "t") if rank == degree else None
 
 
 def minimal_polynomial(root: Root) -> str:

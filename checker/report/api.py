@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from checker.claims.verification import proved
 from checker.errors import InputError, Refuted
-from checker.files import keep_inputs, write_whole
-from checker.report.rendering import GENERATOR, TEMPLATE_OF, render, render_index
+from checker.files import Output, check_outputs
+from checker.report.rendering import TEMPLATE_OF, render, render_index
 from checker.report.subject import Subject
 from checker.report.typeset import printable
 
@@ -19,13 +19,18 @@ INDEX = "index.html"
 
 
 def write_report(
-    certificates: Source | Sequence[Source], output: str | os.PathLike[str]
+    certificates: Source | Sequence[Source],
+    output: str | os.PathLike[str],
+    *,
+    full: bool = False,
+    force: bool = False,
 ) -> list[Path]:
     """Write the report of each certificate, and give the paths that were written.
 
     A certificate is a path, or what a result's `certificate()` gave. An `output` that ends in
     .html, .tex or .svg takes one certificate. A folder takes a page for each, and an index.
-    If any certificate is invalid, this raises `Refuted` and writes nothing.
+    `full` adds the case tree to a .tex file. Only an earlier report is replaced, unless `force`
+    is given. If any certificate is invalid, this raises `Refuted` and writes nothing.
     """
     if isinstance(certificates, str | os.PathLike | Mapping):
         certificates = [certificates]
@@ -36,21 +41,17 @@ def write_report(
     names = [_name(path, number, len(paths)) for number, path in enumerate(paths, 1)]
     in_folder = _is_folder(output, len(sources))
     targets = _pages(Path(output), names) if in_folder else [Path(output)]
-    keep_inputs([*targets], paths)
-
-    if targets[0].suffix.lower() == ".tex" and rb"\documentclass" in _start(targets[0], 100_000):
-        raise InputError(
-            f"{targets[0]}: this is a whole document, and would be lost; name a new file"
-        )
+    outputs = [Output(target, "report", force) for target in targets]
+    check_outputs(outputs, paths)
 
     subjects = [_subject(source, name) for source, name in zip(sources, names, strict=True)]
     if in_folder:
         texts = [render(subject, ".html", index=INDEX) for subject in subjects]
         texts.append(render_index(list(zip(targets, subjects, strict=False))))
     else:
-        texts = [render(subjects[0], targets[0].suffix.lower())]
-    for target, text in zip(targets, texts, strict=True):
-        write_whole(target, text)
+        texts = [render(subjects[0], targets[0].suffix.lower(), full=full)]
+    for file, text in zip(outputs, texts, strict=True):
+        file.write(text)
     return targets
 
 
@@ -83,20 +84,7 @@ def _pages(folder: Path, names: list[Path]) -> list[Path]:
         if page.name.casefold() in taken:
             raise InputError(f"{page}: two pages would have this name; rename a certificate")
         taken.add(page.name.casefold())
-        # The user did not name these files, so none but an earlier report may be replaced.
-        if page.exists() and GENERATOR.encode() not in _start(page, 1000):
-            raise InputError(f"{page}: this file is not a report and would be lost; move it first")
     return pages
-
-
-def _start(page: Path, size: int) -> bytes:
-    try:
-        with page.open("rb") as file:
-            return file.read(size)
-    except FileNotFoundError:
-        return b""
-    except OSError as error:
-        raise InputError(f"{page}: cannot write here: {error.strerror}") from None
 
 
 def _subject(source: Source, name: Path) -> Subject:

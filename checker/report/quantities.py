@@ -1,18 +1,23 @@
 """A number that the verifier computed with, in the forms that a report shows."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import cast
+
+from gmpy2 import mpq
 
 from checker.certificate.verified import as_real
-from checker.exact import Number, Real
-from checker.report.typeset import Math, bracketed, expression, symbols
-from checker.verifier import statement as wording
+from checker.errors import InputError
+from checker.exact import Algebraic, Number, Real, Scope
+from checker.exact.spelling import in_powers, plain
+from checker.report.typeset import Math, bracketed, expression, symbols, words
 from checker.verifier.maxloss.lower import Factor
 
 DIGITS = 6
-LONGEST_INLINE = 28  # characters of an exact form that stands in a formula or a cell
+# The lengths, in characters, of exact forms
+LONGEST_UNNAMED = 18  # that a report repeats, rather than call it t
+LONGEST_INLINE = 28  # that stands in a formula or a cell
 LONGEST_SHOWN = 64  # past this, only the certificate has the exact form
 
 
@@ -20,6 +25,7 @@ LONGEST_SHOWN = 64  # past this, only the certificate has the exact form
 class Quantity:
     number: Factor
     squared: bool
+    t: Algebraic | None = None  # a number that the report has named
 
     @cached_property
     def real(self) -> Real:
@@ -28,63 +34,83 @@ class Quantity:
     @property
     def value(self) -> Number:
         """A finite quantity as the package's own number, which is squared if the space is."""
-        return cast(Number, self.real.value)
+        return self.real.value
 
     @cached_property
-    def _written(self) -> str:
-        if self.number is None:
-            return "∞"
-        written = wording.exact(self.number, self.squared)
-        # Data that came as decimals reads best as decimals: 0.34, and not 17/50.
-        if len(written) < 4 * LONGEST_SHOWN and (
-            ratio := re.fullmatch(r"(sqrt\()?(-?)(\d+)/(\d+)(\)?)", written)
-        ):
-            top, bottom = int(ratio[3]), int(ratio[4])
-            if 10 ** (places := bottom.bit_length()) % bottom == 0:
-                whole, rest = divmod(top * 10**places // bottom, 10**places)
-                digits = f"{whole}.{rest:0{places}}".rstrip("0")
-                return f"{ratio[1] or ''}{ratio[2]}{digits}{ratio[5]}"
-        return written
+    def _written(self) -> str | None:
+        """The shortest exact form: a decimal, a fraction, radicals, or a polynomial in t."""
+        exact = self.real.exact
+        if "(" not in exact:
+            return "∞" if self.real.is_infinite else plain(mpq(exact))
+        forms = [] if "root(" in exact else [exact]
+        if self.t is not None and isinstance(self.value, Algebraic):
+            with suppress(InputError):  # if it cannot share a field with t, it is no polynomial
+                forms += filter(None, [in_powers(Scope().evaluate(exact), self.t)])
+        return min(forms, key=len, default=None)
 
-    @cached_property
+    def _typeset(self, longest: int) -> Math | None:
+        written = self._written
+        return expression(written) if written and len(written) <= longest else None
+
+    @property
     def exact(self) -> Math | None:
-        return expression(self._written) if len(self._written) <= LONGEST_SHOWN else None
+        return self._typeset(LONGEST_SHOWN)
 
     @cached_property
     def short(self) -> Math | None:
         """The exact form, if it says more to a reader than a decimal does."""
-        unwieldy = self._written.startswith("sqrt") and re.search(r"[0-9./]{7}", self._written)
-        return None if unwieldy or len(self._written) > LONGEST_INLINE else self.exact
-
-    @property
-    def factor(self) -> Math:
-        """The shortest form, ready to be multiplied."""
-        return bracketed(self.brief) if self.short and " " in self._written else self.brief
+        unwieldy = re.match(r"sqrt.*[0-9/]{7}", self._written or "")
+        return None if unwieldy else self._typeset(LONGEST_INLINE)
 
     @property
     def brief(self) -> Math:
         return self.short or symbols(self.decimal)
 
     @property
+    def factor(self) -> Math:
+        """`brief`, ready to be multiplied."""
+        return bracketed(self.brief) if self.short and " " in str(self._written) else self.brief
+
+    @property
     def is_decimal(self) -> bool:
         """Whether the exact form needs no decimal beside it."""
-        return bool(re.fullmatch(r"-?[0-9.]+|∞", self._written)) and self.short is not None
+        return self.short is not None and bool(re.fullmatch(r"−?[0-9.]+|∞", self.short.text))
 
     @cached_property
     def decimal(self) -> str:
         return decimal(self.real)
 
-    @cached_property
+    @property
     def enclosure(self) -> str:
         return enclosure(self.real)
+
+    @property
+    def defined(self) -> Math:
+        """All that a reader needs at first sight: 2^(1/5) = 1.148698…, or what t stands for."""
+        own = Quantity(self.number, self.squared).exact
+        if self.is_decimal:
+            return self.brief
+        forms = dict.fromkeys(filter(None, [self.short, own, symbols(self.decimal)]))
+        said = symbols(" = ").join(forms)
+        if (polynomial := self.real.polynomial) and len(polynomial) <= LONGEST_SHOWN:
+            said += words(", a root of ") + expression(polynomial)
+        return said
+
+
+def named_root(bound: Real) -> Algebraic | None:
+    """The bound, if it is worth a name: its radicals are long, or it has only a polynomial."""
+    if not isinstance(bound.value, Algebraic) or len(bound.exact) <= LONGEST_UNNAMED:
+        return None
+    if len(bound.polynomial or bound.exact) > LONGEST_SHOWN:
+        return None
+    with suppress(InputError):
+        return Scope().evaluate(bound.exact)
+    return None
 
 
 def decimal(real: Real, digits: int = DIGITS) -> str:
     """Every digit is right, and … marks where more follow."""
-    low, high = real.enclosure(digits)
-    if low == high:
-        return low.rstrip("0").rstrip(".").replace("-", "−").replace("inf", "∞")
-    return f"−{high.removeprefix('-')}…" if low.startswith("-") else f"{low}…"
+    return real.cut(digits).replace("...", "…").replace("-", "−").replace("inf", "∞")
 
 
 def enclosure(real: Real, digits: int = DIGITS) -> str:

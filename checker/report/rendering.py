@@ -18,12 +18,11 @@ TEMPLATE_OF = {
     ".tex": "appendix.tex",
     ".svg": "drawing.svg",
 }
-GENERATOR = Markup('<meta name="generator" content="corecheck">')
 
 
-def render(subject: Subject, suffix: str, index: str | None = None) -> str:
+def render(subject: Subject, suffix: str, index: str | None = None, full: bool = False) -> str:
     template = _environment(suffix == ".tex").get_template(TEMPLATE_OF[suffix])
-    return template.render(subject=subject, space=subject.space, index=index)
+    return template.render(subject=subject, space=subject.space, index=index, full=full)
 
 
 def render_index(pages: list[tuple[Path, Subject]]) -> str:
@@ -60,7 +59,6 @@ def _environment(for_tex: bool) -> Environment:
     }
     environment.globals |= {
         "COLOURS": COLOURS,
-        "GENERATOR": GENERATOR,
         "audits": audits,
         "cases": cases,
         "draw": draw,

@@ -1,17 +1,26 @@
 """A verified certificate, and what every part of its report needs to know about it."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from checker.certificate.verified import as_real
 from checker.claims.explain import Explanation, explain
-from checker.report.quantities import Quantity
-from checker.report.typeset import NO_BREAK, Math, expression, listed, name, printable
+from checker.exact import Algebraic
+from checker.report.quantities import Quantity, named_root
+from checker.report.typeset import (
+    NO_BREAK,
+    Math,
+    expression,
+    listed,
+    name,
+    printable,
+    symbols,
+    words,
+)
 from checker.verifier import Verdict
-from checker.verifier import statement as wording
 from checker.verifier.base.arithmetic import spell
 from checker.verifier.base.space import Space, merge_twins
 from checker.verifier.maxloss.lower import Factor
@@ -63,9 +72,14 @@ class Subject:
         index = self.space.index
         return index | {twin: index[site] for site, own in self.twins.items() for twin in own}
 
+    @cached_property
+    def t(self) -> Algebraic | None:
+        """The lower bound, if the report calls it t because it has no short expression."""
+        return named_root(as_real(self.verdict.claim.at_least, self.space.squared))
+
     def quantity(self, number: Factor) -> Quantity:
         key = number and number.coefficients
-        return self._quantities.setdefault(key, Quantity(number, self.space.squared))
+        return self._quantities.setdefault(key, Quantity(number, self.space.squared, self.t))
 
     def length(self, key: int) -> Quantity:
         return self.quantity(self.space.geometry.length(key))
@@ -128,21 +142,23 @@ class Subject:
 
     @property
     def statement(self) -> list[Math | str]:
-        """The verifier's statement with its numbers typeset, the unwieldy ones as decimals."""
-        polynomial = spell(self.space.field.modulus, "t", descending=True)
-        numbers = {polynomial: expression(polynomial)}
-        for bound in (self.at_least, self.at_most):
-            if bound.number is not None:
-                numbers[wording.exact(bound.number, bound.squared)] = bound.exact or bound.brief
-        known = "|".join(map(re.escape, sorted(numbers, key=len, reverse=True)))
-        after = "(?<=exactly )|(?<=least )|(?<=most )|(?<=α < )|(?<=of )"
-        pieces = re.split(rf"((?:{after})(?:{known})(?=[ .])|\b[knqt]+\b)", self.verdict.statement)
-        return [
-            numbers.get(piece) or Math().join(map(name, piece)) if i % 2 else _tied(piece)
-            for i, piece in enumerate(pieces)
+        """What is proved, as a paper would say it. `verdict.statement` is the literal form."""
+        space, claim, least, most = self.space, self.verdict.claim, self.at_least, self.at_most
+
+        def parameter(letter: str, value: int, every: bool) -> Math:
+            relation = symbols(f"{NO_BREAK}{'≥' if every else '='}{NO_BREAK}{value}")
+            return words("every " * every) + name(letter) + relation
+
+        k, q = parameter("k", space.k, claim.every_k), parameter("q", space.quota, space.family)
+        whose = "the clustering" if self.is_audit else "the instance"
+        said: list[Math | str] = ["Under max loss, for ", k, " and ", q]
+        said += [
+            f", the {self.notion} of {whose} is ",
+            "exactly " if self.is_exact else "at least ",
         ]
-
-
-def _tied(prose: str) -> str:
-    """Keep a short formula, such as k - 3, on one line."""
-    return re.sub(" ([−=<>≤≥]) ", rf"{NO_BREAK}\1{NO_BREAK}", prose.replace(" - ", " − "))
+        said.append(least.defined)
+        if not (self.is_exact or most.real.is_infinite):
+            said += [" and at most ", most.defined]
+        if not self.is_audit and least.value > 1:
+            said += [", so its α-core is empty for ", symbols("1 ≤ α < ") + least.brief]
+        return [*said, "."]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from markupsafe import escape
 
@@ -74,17 +75,8 @@ def name(text: str) -> Math:
 
 
 def _shifted(down: int) -> str:
-    # Not every viewer knows baseline-shift, so move, and move back on a space of no width.
-    return f'<tspan dy="{down}" font-size="72%">@</tspan><tspan dy="{-down}">&#8203;</tspan>'
-
-
-def raised(exponent: Math) -> Math:
-    return exponent.inside("^@", "<sup>@</sup>", _shifted(-7), "^{@}")
-
-
-def root(radicand: Math) -> Math:
-    plain = "√@" if radicand.text.isdigit() else "√(@)"
-    return radicand.inside(plain, '√<span class="radicand">@</span>', plain, r"\sqrt{@}")
+    # Not every SVG viewer knows baseline-shift, so move, and move back on a space of no width.
+    return f'<tspan dy="{down}" font-size="14">@</tspan><tspan dy="{-down}">&#8203;</tspan>'
 
 
 def bracketed(inner: Math, brackets: str = "()") -> Math:
@@ -104,27 +96,15 @@ def clustering(clusters: Iterable[Iterable[Math]]) -> Math:
     return bar.join(map(listed, clusters))
 
 
+@cache
 def expression(written: str) -> Math:
-    """A number or polynomial as the verifier spells it, such as `sqrt(1 + 3/4*2^(1/5))`."""
-    written = re.sub(r"(\d+)/(\d+)\*(t(?:\^\d+)?|sqrt\(\d+\)|\d+\^\(\d+/\d+\))", _over, written)
-    written = re.sub(r"\^(\d+)", r"^(\1)", written)
-    closers = {"sqrt(": root, "^(": raised, "(": bracketed}
-    outer: list[tuple[Math, str]] = []
-    done = Math()
-    for token in re.findall(r"sqrt\(|\^?\(|\*?[qt]|[0-9./]+|.", written):
-        if token in closers:
-            outer.append((done, token))
-            done = Math()
-        elif token == ")":
-            before, opener = outer.pop()
-            done = before + closers[opener](done)
-        elif token[-1].isalpha():
-            done += name(token[-1])
-        else:
-            done += symbols({"*": "·", "-": "−", " ": NO_BREAK}.get(token, token))
-    return done
+    """A number or polynomial in corecheck's own notation, such as `sqrt(1 + 3/4*2^(1/5))`."""
+    if re.fullmatch(r"-?[0-9./]+|∞", written):
+        return symbols(written.replace("-", "−"))
+    from checker.report.printers import printed  # SymPy takes 0.4 s to import
 
-
-def _over(term: re.Match[str]) -> str:
-    top, bottom, symbol = term.groups()
-    return f"{symbol}/{bottom}" if top == "1" else f"{top}*{symbol}/{bottom}"
+    line, html, tex = printed(written)
+    up, down = _shifted(-7).split("@")
+    in_svg = {"{": up, "}": down} | {letter: name(letter).svg for letter in "qtx"}
+    text = line.replace("{", "^").replace("}", "")
+    return Math(text, html, line.translate(str.maketrans(in_svg)), tex)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from checker import InputError, write_report
 from checker.cli.main import main
 
 CERTIFICATES = Path(__file__).parents[2] / "proofs/certificates"
@@ -47,17 +48,18 @@ def test_the_page_names_its_file_by_digest_and_not_by_folder(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "code", "cause"),
     [
-        ("forged.json -o page.html", 1, "rejected"),
+        ("forged.json -o new.html", 1, "rejected"),
         ("forged.json -o page.tex", 1, "rejected"),
         ("forged.json -o page.svg", 1, "rejected"),
         ("one.json forged.json -o out", 1, "forged.json"),
-        ("missing.json -o page.html", 2, "missing.json"),
+        ("missing.json -o new.html", 2, "missing.json"),
         ("one.json -o page.pdf", 2, "must end in"),
         ("one.json -o one.json", 2, "must end in"),
         ("page.html -o page.html", 2, "already uses"),
         ("one.json forged.json -o page.html", 2, "name a folder"),
         ("one.json one.json -o out", 2, "two pages"),
         ("index.json -o out", 2, "two pages"),
+        ("one.json -o page.html", 2, "would be lost"),
         ("one.json -o .", 2, "would be lost"),
         ("one.json -o forged.json/", 2, "cannot write"),
     ],
@@ -69,3 +71,12 @@ def test_a_refusal_changes_no_file(capsys, arguments, code, cause):
     assert main(["report", *arguments.split()]) == code
     assert cause in capsys.readouterr().err
     assert files() == before
+
+
+def test_an_edited_report_is_replaced_only_by_force():
+    (page,) = write_report("one.json", "page.html")
+    page.write_text(page.read_text() + "<p>My notes</p>")
+    with pytest.raises(InputError, match="would be lost"):
+        write_report("one.json", page)
+    write_report("one.json", page, force=True)
+    assert "My notes" not in page.read_text()

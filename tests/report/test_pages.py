@@ -35,10 +35,14 @@ class Page(HTMLParser):
         self.tags.append((tag, dict(attributes)))
         if tag not in ("meta", "input"):
             self.inside.append((tag, dict(attributes).get("class")))
-        self.handle_data({"sup": "^", "td": " ", "th": " "}.get(tag, ""))
+        self.handle_data({"td": " ", "th": " ", "small": " ", "msqrt": "√"}.get(tag, ""))
 
     def handle_endtag(self, tag):
         assert self.inside.pop()[0] == tag
+        if self.inside and self.inside[-1] in [("msup", None), ("mfrac", None)]:
+            parent, _ = self.inside.pop()
+            self.handle_data("^" if parent == "msup" else "/")
+            self.inside.append((parent, "second part"))
 
     def handle_data(self, data):
         data = data.replace("\N{NO-BREAK SPACE}", " ")
@@ -179,7 +183,7 @@ def test_the_readmes_figure_is_current(report_of):
         ("1 + 3/4*2^(1/5)", r"1+3\cdot2^{1/5}/4"),
         ("sqrt(2 - 1/2*sqrt(3))", r"\sqrt{2-\sqrt{3}/2}"),
         ("1/4*t^14 - 2*t", "t^{14}/4-2t"),
-        ("(3/2)^(1/3)", "(3/2)^{1/3}"),
+        ("(3/2)^(1/3)", r"\left(3/2\right)^{1/3}"),
     ],
 )
 def test_numbers_are_typeset(written, tex):

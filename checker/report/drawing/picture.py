@@ -7,10 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from checker.report.quantities import Quantity
 from checker.report.subject import Subject
-from checker.report.typeset import Math, expression, name, symbols, words
-from checker.verifier.base.arithmetic import spell
+from checker.report.typeset import Math, name, symbols, words
 
 Floats = NDArray[np.float64]
 
@@ -99,11 +97,8 @@ def legend(subject: Subject) -> list[tuple[str, Math]]:
         limit = symbols(" < ") + subject.at_least.brief if subject.at_least.number else Math()
         verb = "violates α-FJR" if subject.verdict.claim.notion == "fjr" else "blocks it"
         lines.append(("coalition", words(f"Dashed: a coalition that {verb} for every α") + limit))
-    if any((field := subject.space.field).modulus[1:-1]):
-        t = Quantity(field.exact("t", "the generator"), False)
-        polynomial = expression(spell(field.modulus, "t", descending=True))
-        said = words("Here ") + name("t") + words(f" = {t.decimal} is a root of ")
-        lines.append(("", said + polynomial))
+    if subject.t is not None:
+        lines.append(("", words("Here ") + subject.at_least.defined))
     return lines
 
 
