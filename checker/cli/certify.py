@@ -1,24 +1,16 @@
-"""corecheck certify [CLAIM...] [--out DIR]"""
+"""corecheck certify [CLAIM...] [--out DIR] [--verbose]"""
 
 import argparse
-import textwrap
-from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from checker.certificate.clusterings import spell_counts
-from checker.certificate.layout import require_certificate_path
+from checker.certificate.layout import CertificateFile, Weaker
 from checker.claims.certify import derive
 from checker.claims.files import bundled, locate, read_claim
 from checker.claims.verification import Verification, proved
-from checker.cli.common import answer, complain
-from checker.errors import Refuted
-from checker.files import keep_inputs
-from checker.verifier import Verdict
-from checker.verifier.replay.padding import padded
-from checker.verifier.replay.patterns import read_counts
-from checker.words import counted
+from checker.cli.common import add_force, answer, complain
+from checker.cli.summaries.certify import Outcome, summary
+from checker.errors import InputError, Refuted
+from checker.files import check_outputs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,62 +27,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="where to write CLAIM.json (default: %(default)s)",
     )
+    parser.add_argument(
+        "--verbose", action="store_true", help="add each claim's statement, and its errata"
+    )
+    add_force(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     paths = dict.fromkeys(map(locate, arguments.claims or bundled()))
-    claims = {path: read_claim(path) for path in paths}
-    targets = {path: arguments.out / f"{path.stem}.json" for path in paths}
-    keep_inputs(list(targets.values()), [*paths, *(c.instance_path for c in claims.values())])
-    for target in targets.values():
-        require_certificate_path(target)
-    results, lines = [], []
-    for path, claim in claims.items():
-        try:
-            certificate = derive(claim)
-            verdict = proved(certificate)
-        except Refuted as error:
-            complain(f"{path.stem}: NOT PROVED: {error}")
-            results.append({"claim": path.stem, "valid": False, **error.to_json()})
-            continue
-        certificate.write(targets[path])
-        about = {"claim": path.stem, "certificate": str(targets[path])}
-        results.append(about | Verification(verdict).to_json())
-        lines += [f"{path.stem}: the claim holds. Verified, and written to {targets[path]}"]
-        lines += [*_summary(verdict), ""]
-    count = sum(bool(result["valid"]) for result in results)
-    lines.append(f"{count} of {len(results)} claims proved.")
-    whole = {"valid": count == len(results), "claims": results}
-    answer(arguments, (results[0] if len(results) == 1 else {}) | whole, "\n".join(lines))
-    return 0 if count == len(results) else 1
-
-
-def _summary(verdict: Verdict) -> Iterator[str]:
-    certificate: Any = verdict.certificate
-    words = certificate.get("free_text", {})
-    labelled = [
-        *(("Claim", line) for line in words.get("title", ())),
-        ("Proved", verdict.statement),
-        *(("Printed", line) for line in words.get("wording", ())),
-        *(("Note", line) for line in words.get("notes", ())),
+    if not paths:
+        raise InputError("no bundled claim was found; name a claim file, or install corecheck anew")
+    claims = [read_claim(path) for path in paths]
+    files = [
+        CertificateFile(arguments.out / f"{path.stem}.json", force=arguments.force)
+        for path in paths
     ]
-    for label, line in labelled:
-        yield textwrap.fill(
-            line, 100, initial_indent=f"  {label + ':':9}", subsequent_indent=" " * 11
-        )
-    if verdict.replay is None:
-        return
-    section = certificate["replay"]
-    steps = [*section["steps"], *filter(None, [section.get("padding")])]
-    patterns = len(verdict.replay.logic.patterns)
-    yield f"  Replay:  {len(steps)} steps hold, over all {patterns:,} patterns of clusterings."
-    repaired = [step for step in steps if "printed" in step]
-    if repaired:
-        kinds = Counter(step["free_text"]["kind"][0] for step in repaired)
-        tally = ", ".join(counted(n, kind) for kind, n in sorted(kinds.items()))
-        yield f"  Repairs: {len(repaired)} steps needed repair ({tally})."
-        yield "           Each fails as printed, on the clustering shown, and holds as repaired:"
-    for step in repaired:
-        space = padded(verdict.space) if step is section.get("padding") else verdict.space
-        example = spell_counts(space, *read_counts(space, step["printed"]["counterexample"]))
-        yield f"    {step['free_text']['kind'][0]:13}{step['name']:52} {example}"
+    check_outputs(files, [*paths, *(claim.instance_path for claim in claims)])
+
+    outcomes: list[Outcome] = []
+    results: list[dict[str, object]] = []
+    try:
+        for claim, file in zip(claims, files, strict=True):
+            name = claim.path.stem
+            try:
+                certificate = derive(claim)
+                verdict = proved(certificate)
+            except Refuted as error:
+                complain(f"{name}: NOT PROVED: {error}")
+                outcomes.append(Outcome(claim, None))
+                results.append({"claim": name, "valid": False, **error.to_json()})
+                continue
+            outcomes.append(Outcome(claim, verdict))
+            about = {"claim": name, "certificate": str(file.path)}
+            results.append(about | Verification(verdict).to_json())
+            try:
+                certificate.write(file.path, force=file.force)
+            except Weaker as kept:
+                complain(str(kept))
+    except (InputError, OSError):
+        if outcomes and not arguments.json:  # what was proved stands, though a write failed
+            print(summary(outcomes, None, arguments.verbose))
+        raise
+
+    valid = all(outcome.verdict for outcome in outcomes)
+    document = (results[0] if len(results) == 1 else {}) | {"valid": valid, "claims": results}
+    answer(arguments, document, summary(outcomes, arguments.out, arguments.verbose))
+    return 0 if valid else 1

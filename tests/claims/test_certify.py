@@ -1,15 +1,21 @@
 """`certify` proves what is true, and refuses what is not."""
 
+import contextlib
 import json
 import os
+import re
 import shutil
 
 import jsonschema
 import pytest
 
 import checker
+from checker import reference
+from checker.claims.errata import errata, tally
 from checker.claims.files import bundled
-from tests.support import CERTIFICATES, ROOT
+from checker.claims.verification import proved
+from checker.instance import read_instance
+from tests.support import CERTIFICATES, ROOT, agent_table, site_of_agents
 
 CLAIM, INSTANCE = "proofs/theorem-1.toml", "instances/five-cycle.toml"
 
@@ -37,10 +43,8 @@ def step(name):
 
 
 @pytest.mark.parametrize("name", bundled())
-def test_each_bundled_claim_gives_its_committed_certificate(name, corecheck, tmp_path):
-    assert corecheck("certify", name, "--out", tmp_path).code == 0
-    written = (tmp_path / f"{name}.json").read_bytes()
-    assert written == (CERTIFICATES / f"{name}.json").read_bytes()
+def test_each_committed_certificate_fits_the_schema(name):
+    written = (CERTIFICATES / f"{name}.json").read_bytes()
     schema = json.loads((ROOT / "docs" / "certificate.schema.json").read_text())
     jsonschema.validate(json.loads(written), schema)
     assert json.loads(written)["claim"]["pseudometric"] is True
@@ -62,22 +66,108 @@ def test_what_the_certificates_prove(name, digits, sizes):
     result = checker.verify(CERTIFICATES / f"{name}.json")
     assert result.alpha.lower.startswith(digits)
     assert result.alpha.status == "exact"
-    assert result.statement.startswith(f"For {sizes} ")
+    assert f"for {sizes} ".lower() in result.statement.lower()
 
 
-def test_the_summary_says_what_holds_and_what_was_repaired(corecheck, tmp_path):
-    out = " ".join(corecheck("certify", "theorem-1", "theorem-2", "--out", tmp_path).out.split())
-    assert "theorem-1: the claim holds" in out
-    assert "n ≥ 9 agents" in out
-    assert "n ≥ 3k" in out
-    assert "gap Case 2: G1 deviates G1,G2,a,b | G3,w | c" in out
-    assert "reconstruct" in out
+def test_the_table_fits_on_a_screen_and_certificates_may_be_there_already(corecheck, tmp_path):
+    shutil.copytree(CERTIFICATES, tmp_path / "proofs/certificates")
+    with contextlib.chdir(tmp_path):
+        outcome = corecheck("certify", "--out", "proofs/certificates")
+    lines = outcome.out.splitlines()
+    assert (outcome.code, outcome.err) == (0, "")
+    assert len(lines) < 24 and max(map(len, lines)) <= 80
+    rows = {row[0]: row[1:] for line in lines if len(row := re.split("  +", line)) == 5}
+    assert list(rows) == ["Claim", *bundled()]
+    assert rows["theorem-1"] == ["2^(1/5)", "1.148698...", "2^(1/5)", "proved"]
+    assert rows["plane-21"] == ["root of x^3 - x - 1", "1.324717...", "1.138", "proved"]
+    assert "G1,G2,a,b | G3,w | c" in outcome.out and "docs/errata.md" in outcome.out
+    for name in bundled():
+        written = (tmp_path / "proofs/certificates" / f"{name}.json").read_bytes()
+        assert written == (CERTIFICATES / f"{name}.json").read_bytes()
+
+
+def test_verbose_adds_the_statements_and_the_errata(corecheck, tmp_path):
+    outcome = corecheck("certify", "theorem-1", "theorem-2", "--verbose", "--out", tmp_path)
+    out = " ".join(outcome.out.split())
+    assert "n ≥ 9 agents" in out and "n ≥ 3k" in out and "reconstruct" in out
+    assert re.findall("(Gap|Slip|Typo):", out) == ["Gap", *["Slip"] * 6, *["Typo"] * 3]
+    assert f"and {(ROOT / CLAIM).read_text().count('ours = true')} of ours" in out
+
+
+def test_the_counts_come_from_the_claim_file(edited):
+    out = " ".join(edited(CLAIM, 'kind = "typo"', 'kind = "slip"').out.split())
+    assert "7 slips and 2 typos" in out
+
+
+def test_a_claim_that_is_not_proved_has_its_row(edited):
+    outcome = edited(CLAIM, 'value = "2^(1/5)"', 'value = "1.2"')
+    assert outcome.out.splitlines()[1].split() == ["theorem-1", "6/5", "1.2", "2^(1/5)", "UNPROVED"]
+    assert "holds" not in outcome.out
+
+
+def test_finding_no_claim_is_an_error(corecheck, tmp_path, monkeypatch):
+    monkeypatch.setattr("checker.claims.files.PROOFS", tmp_path)
+    outcome = corecheck("certify", "--out", tmp_path)
+    assert (outcome.code, outcome.out) == (2, "")
+
+
+def test_only_force_replaces_a_file_that_is_no_certificate(corecheck, tmp_path):
+    (tmp_path / "metric-12.json").write_text("my notes")
+    assert corecheck("certify", "metric-12", "--out", tmp_path).code == 2
+    assert (tmp_path / "metric-12.json").read_text() == "my notes"
+    assert corecheck("certify", "metric-12", "--out", tmp_path, "--force").code == 0
+    assert checker.verify(tmp_path / "metric-12.json").valid
+
+
+def test_a_stronger_certificate_is_kept(corecheck, tmp_path):
+    instance = json.dumps(str(ROOT / "instances" / "metric-12.toml"))
+    (tmp_path / "mine.toml").write_text(f"instance = {instance}\nat_least = 1.1")
+    shutil.copy(CERTIFICATES / "metric-12.json", tmp_path / "mine.json")
+    outcome = corecheck("certify", tmp_path / "mine.toml", "--out", tmp_path)
+    assert (outcome.code, "mine.json" in outcome.err) == (0, True)
+    assert "at least 11/10" in outcome.out
+    assert (tmp_path / "mine.json").read_bytes() == (CERTIFICATES / "metric-12.json").read_bytes()
+
+
+def test_the_errata_page_has_every_erratum_and_no_other():
+    found, page = errata(proved(CERTIFICATES / "theorem-1.json")), ROOT / "docs" / "errata.md"
+    rows = re.findall(r"^\| ([^|]+) \|.* `([^`]+)` \|", page.read_text(), re.MULTILINE)
+    assert [(step, example.replace("\\|", "|")) for step, example in rows] == [
+        (erratum.step, erratum.counterexample) for erratum in found
+    ]
+    assert tally(found) in page.read_text()
+
+
+def test_the_dummies_need_not_stand_alone():
+    """The verifier has no rule for this slip, so Algorithm 1 checks its counterexample."""
+    found = errata(proved(CERTIFICATES / "theorem-1.json"))
+    (example,) = (each.counterexample for each in found if "dummy" in each.counterexample)
+    instance = read_instance(ROOT / INSTANCE).at()
+    sites = [instance.names[i] for i in site_of_agents(instance)] + ["dummy1"] * 3
+    gadget = agent_table(instance)
+    far = max(map(max, gadget))
+    d = [[*row, far, far, far] for row in gadget] + [[far] * 9 + [0] * 3] * 3
+    left, clusters = list(enumerate(sites)), []
+    for cluster in example.split(" | "):
+        clusters.append([])
+        for site, _, count in (word.partition(":") for word in cluster.split(",")):
+            taken = [agent for agent in left if agent[1] == site][: int(count or 3)]
+            left = [agent for agent in left if agent not in taken]
+            clusters[-1] += [i for i, _ in taken]
+    assert (left, len(clusters)) == ([], 4)
+    assert [9, 10, 11] not in clusters
+    assert reference.core_check(d, clusters) ** 5 == 2
 
 
 LAST = "Case 2: G1 deviates, the rest, c not with G2"
 CROWDED = "Setup: w's cluster has more than q agents"
 FALSE = {
-    "a bound that is 1e-30 too high": (CLAIM, '= "2^(1/5)"', '= "2^(1/5) + 1e-30"', "Setup: w's"),
+    "a bound that is 1e-30 too high": (
+        CLAIM,
+        'ue = "2^(1/5)',
+        'ue = "1e-30 + 2^(1/5)',
+        "Setup: w's",
+    ),
     "a changed distance": (INSTANCE, 'G3 = "2^(3/5)"', 'G3 = "3/2"', "pseudometric|Setup"),
     "M just too small": (INSTANCE, '2*2^(1/5)"', '2*2^(1/5) - 1e-30"', "Setup: w's cluster has"),
     "q = 2": (INSTANCE, "q_from = 3", "q_from = 2", "lower bound"),
@@ -137,7 +227,7 @@ def test_other_refusals(name, old, new, message, edited):
         ('value = "2^(2/5) + 1e-30"', 1, "step 'lower bound' fails"),
         ('value = "2^(2/5) - 1e-30"', 1, "step 'upper bound' fails"),
         ('at_least = "inf"', 1, "step 'lower bound' fails"),
-        ("at_least = 1.3", 0, "at least 13/10 and at most 2^(2/5)"),
+        ("at_least = 1.3", 0, "mine at least 13/10 1.3 - proved"),
     ],
 )
 def test_claims_with_no_written_proof(claimed, code, message, corecheck, tmp_path):

@@ -1,0 +1,119 @@
+"""What `corecheck certify` prints: one table, and on request the statements and errata."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+
+from checker.certificate.verified import as_real
+from checker.claims.errata import errata, is_ours, tally
+from checker.claims.files import Claim, bundled
+from checker.cli.summaries.table import aligned
+from checker.exact import Real
+from checker.verifier import Verdict
+from checker.words import counted
+
+WIDTH = 80
+EXACT_WIDTH = 33  # what the other columns leave of a line
+
+
+@dataclass(frozen=True)
+class Outcome:
+    claim: Claim
+    verdict: Verdict | None  # None if the claim was not proved
+
+    @property
+    def name(self) -> str:
+        return self.claim.path.stem
+
+
+def summary(outcomes: list[Outcome], folder: Path | None, verbose: bool) -> str:
+    """`folder` is where the certificates were written, if they were."""
+    proved = [(outcome, outcome.verdict) for outcome in outcomes if outcome.verdict]
+    header = ["Claim", "Core value", "Decimal", "Published", "Verdict"]
+    rows = [row for outcome in outcomes for row in _rows(outcome)]
+    lines = [*aligned([header, *rows], left=len(header)), ""]
+    lines.append(f"{len(proved)} of {counted(len(outcomes), 'claim')} proved.")
+    if proved and folder:
+        lines[-1] = _filled(f"{lines[-1]} The verified certificates are in {folder}/")
+    for outcome, verdict in proved:
+        lines += map(_filled, _on_the_printed_proof(outcome, verdict))
+    if verbose:
+        for outcome, verdict in proved:
+            lines += ["", outcome.name, *_details(outcome.claim, verdict)]
+    elif proved:
+        lines.append("Next: `certify --verbose` for the statements, `report` for the proofs.")
+    return "\n".join(lines)
+
+
+def _rows(outcome: Outcome) -> list[tuple[str, ...]]:
+    """One row, or two if the exact value is a long fraction."""
+    claim, verdict = outcome.claim, outcome.verdict
+    if verdict:
+        value = as_real(verdict.claim.at_least, verdict.space.squared)
+        is_exact = verdict.claim.at_least == verdict.claim.at_most
+    else:
+        value = Real(claim.value or claim.at_least, claim.instance.distances.squared)
+        is_exact = claim.value is not None
+    exact = f"root of {value.polynomial}" if value.polynomial else value.exact
+    exact = exact if is_exact else f"at least {exact}"
+    pieces = [exact] if len(exact) <= EXACT_WIDTH else exact.replace("/", "/\n", 1).splitlines()
+    if max(map(len, pieces)) > EXACT_WIDTH:
+        pieces = [f"{'' if is_exact else 'at least '}(long: see --json)"]
+    published = " ".join(claim.words.get("published", ["-"]))
+    columns = (
+        [outcome.name],
+        pieces,
+        [value.decimal],
+        [published],
+        ["proved" if verdict else "UNPROVED"],
+    )
+    return list(zip_longest(*columns, fillvalue=""))
+
+
+def _on_the_printed_proof(outcome: Outcome, verdict: Verdict) -> Iterator[str]:
+    found = errata(verdict)
+    gaps = [erratum for erratum in found if erratum.kind == "gap"]
+    for gap in gaps:
+        yield (
+            f"{outcome.name} holds, but its printed proof has a gap, closed here: "
+            f'"{gap.step}" leaves out {gap.counterexample}.'
+        )
+    if others := found[len(gaps) :]:
+        where = "docs/errata.md" if outcome.claim.path in bundled().values() else "--verbose"
+        subject = "It also has" if gaps else f"The printed proof of {outcome.name} has"
+        yield f"{subject} {tally(others)}, none of them fatal: see {where}."
+
+
+def _details(claim: Claim, verdict: Verdict) -> Iterator[str]:
+    yield from (_labelled("Claim", line) for line in claim.words.get("title", ()))
+    yield _labelled("Proved", verdict.statement)
+    yield from (_labelled("Printed", line) for line in claim.words.get("wording", ()))
+    yield from (_labelled("Note", line) for line in claim.words.get("notes", ()))
+    if verdict.replay is None:
+        return
+    steps = [step.fields for step in verdict.replay.steps.values() if step.fields]
+    ours = sum(map(is_ours, steps))
+    count = counted(len(steps) - ours, "step") + (f", and {ours} of ours," if ours else "")
+    patterns = counted(len(verdict.replay.patterns), "pattern")
+    yield _labelled("Replay", f"{count} checked over all {patterns} of clusterings.")
+    for erratum in errata(verdict):
+        yield _labelled(erratum.kind.capitalize(), erratum.step)
+        yield from (_labelled("", line) for line in (erratum.reading, erratum.repair) if line)
+        yield f"{'':11}Counterexample: {erratum.counterexample}"
+
+
+def _labelled(label: str, text: str) -> str:
+    return _filled(text, f"  {label and label + ':':9}")
+
+
+def _filled(text: str, label: str = "") -> str:
+    return textwrap.fill(
+        text,
+        WIDTH,
+        initial_indent=label,
+        subsequent_indent=" " * len(label),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
