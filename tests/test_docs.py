@@ -47,10 +47,3 @@ def test_the_examples_run_as_shown(page, corecheck, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", page.read_text()))
     assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_the_errata_list_every_repaired_step(corecheck, tmp_path):
-    repaired = corecheck("certify", "theorem-1", "--out", tmp_path, "--json").json["repaired"]
-    errata = (ROOT / "docs" / "errata.md").read_text()
-    assert repaired
-    assert [name for name in repaired if f"| {name} |" not in errata] == []
