@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Integral
 
 
 class InputError(ValueError):
@@ -27,6 +28,12 @@ class Refuted(Exception):
     def __str__(self) -> str:
         example = f"\n  counterexample: {self.counterexample}" if self.counterexample else ""
         return f"step '{self.step}' fails: {self.reason}{example}"
+
+
+def require_whole(flag: str, value: object, least: int, most: int) -> None:
+    """None passes, since it stands for the default."""
+    if value is not None and not (isinstance(value, Integral) and least <= int(value) <= most):
+        raise InputError(f"{flag} must be a whole number from {least:,} to {most:,}, not {value!r}")
 
 
 @contextmanager

@@ -98,6 +98,11 @@ class Output:
         return f"{hashlib.sha256(content).hexdigest()} {self.kind}\n".encode()
 
 
+def output_at(path: File | None, kind: str, force: bool) -> Output | None:
+    """The output, if a path was given for it."""
+    return None if path is None else Output(Path(path), kind, force)
+
+
 def check_outputs(outputs: Iterable[Output | None], inputs: Iterable[object] = ()) -> None:
     """Before any work, apply the rule, and refuse a file that the run reads or writes twice.
 

@@ -1,53 +1,45 @@
-"""Write a claim file for a core value that was just found."""
+"""Draft a claim file for a core value that was just found."""
 
 import os
-import tomllib
+from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
 import tomli_w
 
+from checker.budget import Budget
 from checker.certificate import Writer
 from checker.claims.certify import as_verified, require_pseudometric
-from checker.errors import InputError, Refuted
-from checker.files import read_text, write_whole
-from checker.instance import Instance
+from checker.errors import InputError, OutOfTime, Refuted
+from checker.instance import Instance, read_instance
 from checker.maxloss.value import CoreValue, solve
 from checker.maxloss.value.enumeration import is_enumerable
-from checker.readers import ReadOptions, load
+from checker.readers import ReadOptions
 
 LONGEST_EXPRESSION = 200
-DRAFTED_KEYS = {
-    "instance",
-    "k",
-    "q_from",
-    "value",
-    "at_least",
-    "pseudometric",
-    "every_k",
-    "read",
-    "set",
-}
 
 
-def require_replaceable(path: Path) -> None:
-    """A claim file is meant to be edited, so only one that is still a draft may be replaced."""
-    source = read_text(path) if path.exists() else ""
-    try:
-        claim = tomllib.loads(source)
-    except (ValueError, RecursionError):
-        claim = {}
-    is_draft = set(claim) <= DRAFTED_KEYS and claim.get("every_k") is False
-    if source and not (is_draft and source == tomli_w.dumps(claim)):
-        raise InputError(f"{path}: this file has content that would be lost; choose another name")
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    summary: str  # what it claims, in words
+    stopped: bool  # it is for one size only because time ran out
 
 
-def write_claim(path: Path, source: Path, options: ReadOptions, result: CoreValue) -> str:
-    """Claim the value for every q from this one on, if that can be proved. Says what it claims."""
+def draft_claim(
+    path: Path, source: Path, options: ReadOptions, result: CoreValue, budget: Budget
+) -> Draft:
+    """The claim file for `path`: the value for every q from this one on, if that can be proved."""
     settings = dict(options.get("settings") or {})
     constants = {name: value for name, value in settings.items() if name != "q"}
-    whole = load(source, **(options | ReadOptions(settings=constants)))
-    family = _family(whole, result)
+    pseudometric = budget.run(lambda: _is_pseudometric(result), "drafting the claim")
+    whole, family, stopped = result.instance, None, False
+    if source.suffix.lower() == ".toml":  # no other file has weights that depend on q
+        whole = budget.run(lambda: read_instance(source, constants), "drafting the claim")
+        try:
+            family = budget.run(lambda: _family(whole, result))
+        except OutOfTime:
+            stopped = True
     found = family or result
     key = "value" if found.alpha.status == "exact" else "at_least"
     claim: dict[str, object] = {
@@ -55,7 +47,7 @@ def write_claim(path: Path, source: Path, options: ReadOptions, result: CoreValu
         "k": result.k,
         **({"q_from": result.quota} if family else {}),
         key: _written(found),
-        "pseudometric": _is_pseudometric(result),
+        "pseudometric": pseudometric,
         "every_k": False,
     }
     if whole.q_from is not None:
@@ -64,9 +56,10 @@ def write_claim(path: Path, source: Path, options: ReadOptions, result: CoreValu
     if not read.get("standardize"):
         read.pop("standardize", None)
     tables = {"read": read, "set": constants if family else settings}
-    write_whole(path, tomli_w.dumps(claim | {name: own for name, own in tables.items() if own}))
+    text = tomli_w.dumps(claim | {name: own for name, own in tables.items() if own})
     sizes = f"every q ≥ {result.quota}" if family else f"{result.instance.agents:,} agents"
-    return f"core value {'' if key == 'value' else 'at least '}{found.alpha.at_least} for {sizes}"
+    value = f"{'' if key == 'value' else 'at least '}{found.alpha.at_least}"
+    return Draft(text, f"core value {value} for {sizes}", stopped)
 
 
 def _written(result: CoreValue) -> object:

@@ -1,15 +1,14 @@
 """`corecheck audit`: how unfair a clustering is, and to whom."""
 
 import argparse
-from pathlib import Path
 from typing import get_args
 
-from checker.certificate.layout import require_certificate_path
-from checker.cli.common import add_time_limit, answer, progress
+from checker.cli.certificates import add_certificate, certificate_file, write_certificate
+from checker.cli.common import add_time_limit, answer, answering_anyway, progress
 from checker.cli.data import add_data_arguments, add_label_arguments, read_options
 from checker.cli.summaries.audit import summary
-from checker.errors import InputError
-from checker.files import keep_inputs
+from checker.errors import keeping
+from checker.files import check_outputs
 from checker.maxloss.audit import Notion
 from checker.maxloss.audit.api import audit
 
@@ -30,13 +29,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--all-members", action="store_true", help="list the whole coalition, however large"
     )
-    parser.add_argument("--certificate", type=Path, metavar="PATH", help="write the certificate")
+    add_certificate(parser)
     add_time_limit(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    keep_inputs([arguments.certificate], [arguments.file, arguments.labels])
-    require_certificate_path(arguments.certificate)
+    certificate = certificate_file(arguments)
+    check_outputs([certificate], [arguments.file, arguments.labels])
     result = audit(
         arguments.file,
         arguments.labels,
@@ -47,13 +46,9 @@ def run(arguments: argparse.Namespace) -> int:
         progress=progress,
         **read_options(arguments),
     )
-    text = summary(result, arguments.all_members)
-    if arguments.certificate:
-        try:
-            result.certificate().write(arguments.certificate)
-        except InputError:
-            progress(text)  # the answer may have taken long, and still stands
-            raise
-        text += f"\nWrote {arguments.certificate}."
-    answer(arguments, result.to_json() if arguments.json else {}, text)
+    lines = [summary(result, arguments.all_members)]
+    if certificate:
+        with answering_anyway(arguments, lambda _: lines[0]), keeping(result):
+            lines += write_certificate(certificate, result.certificate())
+    answer(arguments, result.to_json() if arguments.json else {}, "\n".join(lines))
     return 0 if result.status == "exact" else 3

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
-from checker.cli.common import add_time_limit, answer, progress
+from checker.cli.common import add_force, add_time_limit, answer, answering_anyway, progress
 from checker.cli.data import add_data_arguments, read_options
 from checker.cli.summaries.cluster import summary
 from checker.clustering.api import NoisePolicy, cluster
@@ -13,7 +13,7 @@ from checker.clustering.partitions import METHODS, Affinity, Settings
 
 KEYWORDS = (
     *("seed", "threshold", "adjacency_rows", "epsilon", "min_points", "noise", "affinity"),
-    *("gamma", "max_cliques", "labels_out", "table_out", "plot", "time_limit"),
+    *("gamma", "max_cliques", "labels_out", "table_out", "plot", "force", "time_limit"),
 )
 
 
@@ -40,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("--plot", "draw the networks and the dendrogram, or a sweep's audits (.svg or .png)"),
     ):
         parser.add_argument(flag, type=Path, metavar="FILE", help=purpose)
+    add_force(parser)
 
     add = parser.add_argument_group("settings of the methods").add_argument
     add(
@@ -80,13 +81,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     keywords = {name: getattr(arguments, name) for name in KEYWORDS}
-    result = cluster(
-        arguments.file,
-        arguments.method,
-        arguments.k,
-        progress=progress,
-        **keywords,
-        **read_options(arguments),
-    )
+    with answering_anyway(arguments, summary):
+        result = cluster(
+            arguments.file,
+            arguments.method,
+            arguments.k,
+            progress=progress,
+            **keywords,
+            **read_options(arguments),
+        )
     answer(arguments, result.to_json(), summary(result))
     return 0 if result.status == "exact" else 3

@@ -31,7 +31,6 @@ COMMANDS = {
 
 EXTRA_OF_MODULE = {
     "distributed": "dask",
-    "igraph": "cluster",
     "jinja2": "report",
     "kmedoids": "cluster",
     "matplotlib": "plot",

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from checker.cli.common import answer, progress
+from checker.cli.common import add_force, answer, answering_anyway, progress
 from checker.cli.data import add_data_arguments, add_label_arguments, read_options
 from checker.cli.summaries.metric import summary
 from checker.triangles.api import check_metric
@@ -30,20 +30,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("--plot", "draw the network (.svg or .png)"),
     ):
         parser.add_argument(flag, type=Path, metavar="FILE", help=purpose)
+    add_force(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    report = check_metric(
-        arguments.file,
-        arguments.labels,
-        threshold=arguments.threshold,
-        top=arguments.top,
-        noise=arguments.noise,
-        repair=arguments.repair,
-        graph_out=arguments.graph_out,
-        plot=arguments.plot,
-        progress=progress,
-        **read_options(arguments),
-    )
+    with answering_anyway(arguments, summary):
+        report = check_metric(
+            arguments.file,
+            arguments.labels,
+            threshold=arguments.threshold,
+            top=arguments.top,
+            noise=arguments.noise,
+            repair=arguments.repair,
+            graph_out=arguments.graph_out,
+            plot=arguments.plot,
+            force=arguments.force,
+            progress=progress,
+            **read_options(arguments),
+        )
     answer(arguments, report.to_json(), summary(report))
     return 0

@@ -1,14 +1,15 @@
-"""corecheck value FILE -k K"""
+"""`corecheck value`: the core value of an instance."""
 
 import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from checker.certificate.layout import require_certificate_path
-from checker.cli.common import add_time_limit, answer, progress
+from checker.budget import Budget
+from checker.cli.certificates import add_certificate, certificate_file, write_certificate
+from checker.cli.common import add_time_limit, answer, answering_anyway, complain, progress
 from checker.cli.data import add_data_arguments, read_options
-from checker.errors import InputError
-from checker.files import keep_inputs
+from checker.errors import keeping
+from checker.files import check_outputs, output_at
 from checker.maxloss.value import CoreValue
 from checker.maxloss.value.api import core_value
 from checker.verifier.statement import spell_clusters
@@ -19,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser)
     parser.add_argument("-k", type=int, help="the number of clusters (default: the instance's)")
     parser.add_argument("--alpha", metavar="NUMBER", help="ask only whether this α-core is empty")
-    parser.add_argument("--certificate", type=Path, metavar="PATH", help="write the certificate")
+    add_certificate(parser)
     parser.add_argument(
         "--write-claim",
         type=Path,
@@ -30,12 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    keep_inputs([arguments.certificate, arguments.write_claim], [arguments.file])
-    require_certificate_path(arguments.certificate)
-    if arguments.write_claim:
-        from checker.claims.drafts import require_replaceable, write_claim
-
-        require_replaceable(arguments.write_claim)
+    budget = Budget(arguments.time_limit)
+    certificate = certificate_file(arguments)
+    claim = output_at(arguments.write_claim, "claim file", arguments.force)
+    check_outputs([certificate, claim], [arguments.file])
     options = read_options(arguments)
     result = core_value(
         arguments.file,
@@ -46,18 +45,21 @@ def run(arguments: argparse.Namespace) -> int:
         **options,
     )
     lines = list(_lines(result, arguments.alpha))
-    try:
-        if arguments.certificate:
-            result.certificate().write(arguments.certificate)
-            lines.append(f"Wrote {arguments.certificate}.")
-        if arguments.write_claim:
-            claimed = write_claim(arguments.write_claim, arguments.file, options, result)
-            lines.append(f"Wrote {arguments.write_claim}, which claims {claimed}")
-    except (InputError, KeyboardInterrupt):
-        progress("\n".join(lines))  # the answer may have taken long, and still stands
-        raise
+    stopped = result.status == "bounded"
+    with answering_anyway(arguments, lambda _: "\n".join(lines)), keeping(result):
+        if certificate:
+            lines += write_certificate(certificate, result.certificate())
+        if claim:
+            from checker.claims.drafts import draft_claim
+
+            draft = draft_claim(claim.path, arguments.file, options, result, budget)
+            claim.write(draft.text)
+            lines.append(f"Wrote {claim.path}, which claims {draft.summary}")
+            if draft.stopped:
+                stopped = True
+                complain("time ran out before a claim for every q was settled")
     answer(arguments, result.to_json(), "\n".join(lines))
-    return 3 if result.status == "bounded" else 0
+    return 3 if stopped else 0
 
 
 def _lines(result: CoreValue, asked: str | None) -> Iterator[str]:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from numbers import Integral
 from typing import Literal, TypeAlias, Unpack, get_args
 
 from gmpy2 import mpq
@@ -12,22 +11,22 @@ from checker.budget import Budget
 from checker.clustering.compare import Experiment
 from checker.clustering.cover import MAX_CLIQUES, Cover, find_cover
 from checker.clustering.data import Data
-from checker.clustering.outputs import File, output_paths, require_drawable
 from checker.clustering.partitions import Affinity, Settings
 from checker.clustering.request import (
     Sizes,
     chosen_methods,
     chosen_sizes,
     is_sweep,
-    require_readers,
+    require_used,
 )
 from checker.clustering.results import Clustering, Comparison
-from checker.errors import InputError
-from checker.files import write_whole
+from checker.errors import InputError, keeping, require_whole
+from checker.files import File, check_outputs, output_at
 from checker.instance import Instance, Points
 from checker.readers import ReadOptions, Source, load, write_labels
 from checker.triangles.count import is_euclidean
 from checker.triangles.threshold import Graph, Length, threshold_graph
+from checker.triangles.writing import require_drawable
 
 NoisePolicy: TypeAlias = Literal["singletons", "cluster", "drop", "nearest"]
 
@@ -51,6 +50,7 @@ def cluster(
     labels_out: File | None = None,
     table_out: File | None = None,
     plot: File | None = None,
+    force: bool = False,
     time_limit: float | None = None,
     progress: Callable[[str], None] | None = None,
     **options: Unpack[ReadOptions],
@@ -59,54 +59,65 @@ def cluster(
 
     One method at one k gives a `Clustering`. A list of methods, "all", or a range of k gives a
     `Comparison`. The method "cliques" gives a `Cover` by overlapping clusters. The keywords are
-    the flags of `corecheck cluster`. After `time_limit` seconds, audits hold proved bounds.
+    the flags of `corecheck cluster`. After `time_limit` seconds, audits hold proved bounds;
+    if there is no clustering by then, this raises `OutOfTime`.
     """
     budget = Budget(time_limit, progress)
-    labels_out, table_out, plot = output_paths([labels_out, table_out, plot], [data])
+    labels_file = output_at(labels_out, "labels file", force)
+    table = output_at(table_out, "table of clusterings", force)
+    picture = output_at(plot, "picture", force)
+    check_outputs([labels_file, table, picture], [data])
     settings = _settings(seed, epsilon, min_points, noise, affinity, gamma)
-    _require_whole("--max-cliques", max_cliques, 1, 100_000)
-    instance = load(data, **options).at()
+    require_whole("--max-cliques", max_cliques, 1, 100_000)
+    instance = budget.run(lambda: load(data, **options).at())
     methods = chosen_methods(method, adjacency_rows or is_euclidean(instance))
     given = {"k": k, "epsilon": epsilon, "min-points": min_points, "noise": noise, "gamma": gamma}
     given |= {"affinity": affinity, "adjacency-rows": adjacency_rows or None}
     files = {"labels-out": labels_out, "table-out": table_out}
-    require_readers({**given, **files, "max-cliques": max_cliques}, methods)
+    require_used({**given, **files, "max-cliques": max_cliques}, methods)
     if threshold is None and (methods == ["cliques"] or adjacency_rows or affinity == "graph"):
         raise InputError("cliques, --adjacency-rows and --affinity graph need --threshold")
     sizes = [None] if methods == ["cliques"] else chosen_sizes(k, methods, instance)
     if labels_out and len(methods) * len(sizes) > 1:
         raise InputError("--labels-out takes one method and one k; --json lists every clustering")
-    if plot:
-        require_drawable(plot, instance if len(sizes) == 1 else None)
+    if picture:
+        require_drawable(picture.path, instance if len(sizes) == 1 else None)
 
-    graph = None if threshold is None else threshold_graph(instance, threshold)
+    graph = None
+    if threshold is not None:
+        graph = budget.run(lambda: threshold_graph(instance, threshold), "building the graph")
     if graph and methods == ["cliques"]:
         cover = find_cover(instance, graph, max_cliques or MAX_CLIQUES, budget)
-        if plot:
+        if picture:
             from checker.clustering.plots import plot_cover
 
-            plot_cover(cover, plot)
+            with keeping(cover):
+                plot_cover(cover, picture)
         return cover
 
-    judged = Data(instance)
-    view = Data(rows_as_points(instance, graph)) if graph and adjacency_rows else judged
+    actual = Data(instance)
+    view = Data(rows_as_points(instance, graph)) if graph and adjacency_rows else actual
     policy = "singletons" if noise is None or noise == "nearest" else noise
-    experiment = Experiment(judged, view, replace(settings, graph=graph), policy, budget, progress)
+    experiment = Experiment(actual, view, replace(settings, graph=graph), policy, budget, progress)
     comparison = experiment.run([(name, size) for size in sizes for name in methods])
     first = comparison.rows[0]
-    if labels_out:
-        write_labels(labels_out, instance.names, first.labels.tolist(), first.k)
-    if table_out:
-        write_whole(table_out, comparison.to_csv())
-    if plot:
-        from checker.clustering.plots import plot_clusterings, plot_sweep
-
-        if len(sizes) > 1:
-            plot_sweep(comparison, plot)
-        else:
-            plot_clusterings(comparison.rows, judged, view, graph, plot)
     several = method == "all" or not isinstance(method, str) or "," in method
-    return comparison if several or is_sweep(k) else first
+    result = comparison if several or is_sweep(k) else first
+    with keeping(result):
+        if labels_file:
+            labels_file.check()
+            write_labels(labels_file.path, instance.names, first.labels.tolist(), first.k)
+            labels_file.remember(labels_file.path.read_bytes())
+        if table:
+            table.write(comparison.to_csv())
+        if picture:
+            from checker.clustering.plots import plot_clusterings, plot_sweep
+
+            if len(sizes) > 1:
+                plot_sweep(comparison, picture)
+            else:
+                plot_clusterings(comparison.rows, instance, view, graph, picture)
+    return result
 
 
 def _settings(
@@ -117,8 +128,8 @@ def _settings(
     affinity: Affinity | None,
     gamma: float | None,
 ) -> Settings:
-    _require_whole("--seed", seed, 0, 2**32 - 1)
-    _require_whole("--min-points", min_points, 1, 10**15)
+    require_whole("--seed", seed, 0, 2**32 - 1)
+    require_whole("--min-points", min_points, 1, 10**15)
     for flag, value, kind in (("--noise", noise, NoisePolicy), ("--affinity", affinity, Affinity)):
         if value not in (None, *get_args(kind)):
             raise InputError(f"{flag} is {' or '.join(get_args(kind))}, not {value!r}")
@@ -132,11 +143,6 @@ def _settings(
         affinity=affinity or Settings.affinity,
         gamma=gamma,
     )
-
-
-def _require_whole(flag: str, value: object, least: int, most: int) -> None:
-    if value is not None and not (isinstance(value, Integral) and least <= int(value) <= most):
-        raise InputError(f"{flag} is a whole number from {least} to {most:,}, not {value!r}")
 
 
 def rows_as_points(instance: Instance, graph: Graph) -> Instance:

@@ -64,7 +64,10 @@ def find_cover(instance: Instance, graph: Graph, cap: int, budget: Budget) -> Co
 
 
 def _maximal_cliques(neighbours: list[int], budget: Budget) -> Iterator[int]:
-    """Bron and Kerbosch's search, with Tomita's pivot, on bitsets."""
+    """Bron and Kerbosch's search, with Tomita's pivot, on bitsets.
+
+    igraph's cannot be stopped at a time limit, and takes n³ steps on a nearly complete graph.
+    """
     stack = [(0, (1 << len(neighbours)) - 1, 0)]
     while stack:
         budget.check()
@@ -74,9 +77,9 @@ def _maximal_cliques(neighbours: list[int], budget: Budget) -> Iterator[int]:
         while pivots and fewest > 1:
             pivot = pivots.bit_length() - 1
             pivots ^= 1 << pivot
-            strangers = candidates & ~neighbours[pivot]
-            if (count := strangers.bit_count()) < fewest:
-                branches, fewest = strangers, count
+            non_neighbours = candidates & ~neighbours[pivot]
+            if (count := non_neighbours.bit_count()) < fewest:
+                branches, fewest = non_neighbours, count
         while branches:
             site = branches.bit_length() - 1
             bit, near = 1 << site, neighbours[site]

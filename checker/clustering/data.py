@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from gmpy2 import mpq, sqrt
+from gmpy2 import mpq
 
 from checker.errors import InputError
-from checker.exact import to_float
-from checker.instance import Instance, Points
+from checker.exact import Number, Real, to_float
+from checker.exact.numbers import LARGEST_FLOAT
+from checker.instance import Distances, Instance, Points, Table
 from checker.instance.distances import Floats, Indices
 
 MAX_TABLE_SITES = 10_000
@@ -34,22 +36,35 @@ class Data:
         return len(self.instance.distances.twins())
 
     @cached_property
-    def _largest(self) -> float:
-        distances = self.instance.distances
-        return 1.0 if isinstance(distances, Points) else float(distances.estimates().max()) or 1.0
+    def _scaled(self) -> tuple[Distances, float, Number]:
+        """Distances whose estimates are not clipped, their largest, and the exact value of that."""
+        distances, sites = self.instance.distances, range(len(self))
+        largest = 1.0 if isinstance(distances, Points) else float(distances.estimates().max())
+        if 1e-250 < largest < LARGEST_FLOAT or self.distinct == 1:
+            return distances, largest or 1, distances.unit * mpq(largest or 1)
+        rows = [[distances.exact(i, j) for j in sites] for i in sites]
+        top = max(map(max, rows))
+        if to_float(min(x for row in rows for x in row if x != 0) / top) < 1 / LARGEST_FLOAT:
+            raise InputError(
+                "the methods run on floats, which cannot hold these distances: the largest is "
+                f"over 1e{150 if distances.squared else 300} times the smallest"
+            )
+        return Table.of([[x / top for x in row] for row in rows], distances.squared), 1, top
 
     @cached_property
-    def _unit_squared(self) -> mpq:
-        distances = self.instance.distances
-        return (distances.unit * mpq(self._largest)) ** (1 if distances.squared else 2)
+    def unit(self) -> Decimal:
+        """The true length of 1. Unlike a float, a Decimal holds it whatever its size."""
+        distances, _, largest = self._scaled
+        return Decimal(Real(largest, distances.squared).enclosure(20)[0])
 
     def in_true_units(self, figure: float, power: int = 1) -> float:
-        """A length or, with power 2, an area."""
-        return to_float(mpq(sqrt(self._unit_squared) ** power * float(figure)))
+        """A length or, with power 2, an area. It is infinite if too large for a float."""
+        return float(self.unit**power * Decimal(float(figure)))
 
     def lengths(self, rows: Indices | None = None, columns: Indices | None = None) -> Floats:
-        block = self.instance.distances.estimates(rows, columns) / self._largest
-        return np.sqrt(block, out=block) if self.instance.distances.squared else block
+        distances, largest, _ = self._scaled
+        block = distances.estimates(rows, columns) / largest
+        return np.sqrt(block, out=block) if distances.squared else block
 
     @cached_property
     def table(self) -> Floats:
@@ -85,11 +100,9 @@ class Data:
             return self.instance.distances.positions
         if (points := self.instance.coordinates) is None:
             raise InputError("k-means needs points, and this is a table of distances")
-        moved = np.array(
-            [[to_float(x - o) for x, o in zip(point, points[0], strict=True)] for point in points]
-        )
-        scaled: Floats = moved / (np.abs(moved).max() or 1)
-        return scaled
+        unit = mpq(*self.unit.as_integer_ratio())
+        moved = ((x - o for x, o in zip(point, points[0], strict=True)) for point in points)
+        return np.array([[to_float(x / unit) for x in point] for point in moved])
 
     def costs(self, clusters: Sequence[Sequence[int]]) -> tuple[float, float]:
         """The k-means cost and the k-medoids cost.

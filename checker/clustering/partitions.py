@@ -3,6 +3,7 @@
 They are those of scikit-learn, SciPy and kmedoids, run on floats. Only their audits are exact.
 """
 
+import sys
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -53,8 +54,8 @@ def k_medoids(data: Data, k: int, settings: Settings, budget: Budget) -> Partiti
     runs: list[Any] = []
     while len(runs) < STARTS and (not runs or budget.remaining > 0):
         runs.append(fasterpam(costs, min(k, data.distinct), random_state=random, n_cpu=1))
-    hurried = ("The time limit left k-medoids fewer starts.",) if len(runs) < STARTS else ()
-    return Partition(min(runs, key=lambda run: run.loss).labels.astype(np.intp), hurried)
+    notes = ("The time limit left k-medoids fewer starts.",) if len(runs) < STARTS else ()
+    return Partition(min(runs, key=lambda run: run.loss).labels.astype(np.intp), notes)
 
 
 def k_means(data: Data, k: int, settings: Settings, budget: Budget) -> Partition:
@@ -86,7 +87,8 @@ def spectral(data: Data, k: int, settings: Settings, budget: Budget) -> Partitio
     if settings.affinity == "graph" and settings.graph:
         affinity = settings.graph.adjacency.astype(float)
     elif settings.gamma is not None:
-        affinity = np.exp(-settings.gamma * np.square(data.table * data.in_true_units(1)))
+        steepness = min(data.in_true_units(settings.gamma, 2), sys.float_info.max)
+        affinity = np.exp(-steepness * np.square(data.table))
     else:
         affinity = data.affinity
     if data.weights.max() > 1:
@@ -105,7 +107,7 @@ def dengraph(data: Data, k: int, settings: Settings, budget: Budget) -> Partitio
     if epsilon is None:
         epsilon = _usual_epsilon(data, settings.min_points)
         notes.append(f"DENGRAPH ran with epsilon {epsilon} and {settings.min_points} points.")
-    # Exact arithmetic says who is within epsilon, and DBSCAN sees only its verdicts.
+    # Exact arithmetic says who is within epsilon, and DBSCAN is given only that.
     near = threshold_graph(data.instance, epsilon, "epsilon").adjacency
     model = DBSCAN(0.5, min_samples=settings.min_points, metric="precomputed")
     labels = model.fit_predict((~near).astype(np.float32), sample_weight=data.weights)
@@ -142,8 +144,8 @@ def _usual_epsilon(data: Data, min_points: int) -> str:
     last = (np.cumsum(data.weights[order], axis=1) < min_points).sum(axis=1).clip(max=len(data) - 1)
     sites = np.arange(len(data))
     radius = np.quantile(data.table[sites, order[sites, last]], 0.75, method="higher")
-    exact = Decimal(f"{data.in_true_units(radius):.7g}")
-    return f"{float(Context(2, ROUND_UP).plus(exact)):g}"
+    rounded = Context(2, ROUND_UP).plus(Context(7).multiply(data.unit, Decimal(float(radius))))
+    return f"{float(rounded):g}" if abs(rounded.adjusted()) < 300 else f"{rounded:e}"
 
 
 def _fitted(fit: Callable[[], Indices]) -> Partition:

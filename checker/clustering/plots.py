@@ -1,74 +1,41 @@
-"""Pictures, as SVG or PNG: networks, the dendrogram, and unfairness against k."""
+"""Pictures of clusterings: networks, the dendrogram, and unfairness against k."""
 
-import io
 import math
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Sequence
 
-import matplotlib.style
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from scipy.cluster.hierarchy import leaves_list
 
-from checker.cli.summaries.cluster import short
 from checker.clustering.cover import Cover
 from checker.clustering.data import Data
-from checker.clustering.network import GREY, MOST_NAMES, Network, cut_short, style
 from checker.clustering.partitions import METHODS
-from checker.clustering.results import Clustering, Comparison
-from checker.files import write_whole
+from checker.clustering.results import Clustering, Comparison, four_places
+from checker.files import Output
+from checker.instance import Instance
 from checker.maxloss.audit import Audit
-from checker.triangles.report import MetricReport
+from checker.triangles.figures import GREY, cut_short, panels_of, style
+from checker.triangles.network import MOST_NAMES, Network
 from checker.triangles.threshold import Graph
 from checker.words import counted
 
-SETTINGS = {
-    "text.parse_math": False,  # a name such as $x$ is a name
-    "svg.fonttype": "none",
-    "svg.hashsalt": "corecheck",  # the same picture is the same file
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.titlesize": 11,
-    "figure.constrained_layout.h_pad": 0.1,
-}
 MOST_CLIQUES = 9
 
 
-def plot_report(report: MetricReport, path: Path) -> None:
-    """The network, with its clusters, their missing edges, and the worst violation."""
-    network = Network.of(Data(report.instance), report.graph)
-    site = {name: i for i, name in enumerate(network.names)}
-    clusters = [[site[name] for name in cluster.members] for cluster in report.clusters]
-    with _panels(path, 1, (7.5, 6.5)) as (axes,):
-        network.draw(axes, clusters, "noise" if clusters else None)
-        title = f"{report.violating_triples:,} of {report.triples:,} triples violate"
-        axes.set_title(f"{title} the triangle inequality")
-        for worst in report.worst_by_excess[:1]:
-            i, j, k = (site[name] for name in (*worst.ends, worst.via))
-            pair = " – ".join(map(cut_short, worst.ends))
-            sides = np.array([[i, j], [i, k], [k, j]])
-            label = f"worst excess: {pair} via {cut_short(worst.via)}"
-            network.lines(axes, sides, label, "#f0c808", "solid", 6, 0.45)
-
-
 def plot_clusterings(
-    rows: Sequence[Clustering], data: Data, view: Data, graph: Graph | None, path: Path
+    rows: Sequence[Clustering], instance: Instance, view: Data, graph: Graph | None, output: Output
 ) -> None:
     """One network for each method, in one layout; and the dendrogram of single linkage."""
-    network = Network.of(data, graph)
-    linked = [row for row in rows if row.method == "single-linkage" and len(data) > 1]
+    network = Network.of(instance, graph)
+    linked = [row for row in rows if row.method == "single-linkage" and len(view) > 1]
     count = len(rows) + len(linked)
-    with _panels(path, count, (7, 6) if count < 3 else (5.2, 4.8)) as panels:
+    with panels_of(output, count, (7, 6) if count < 3 else (5.2, 4.8)) as panels:
         for axes, row in zip(panels, rows, strict=False):
             clusters = [np.flatnonzero(row.labels == x) for x in range(row.labels.max() + 1)]
             network.draw(axes, [cluster.tolist() for cluster in clusters], "noise")
-            faults = [f"core audit {short(row.core)}"]
+            faults = [f"core audit {four_places(row.core)}"]
             if row.violating_triples:
                 faults.append(counted(row.violating_triples, "violation"))
             if row.missing_edges is not None:
@@ -78,10 +45,10 @@ def plot_clusterings(
             _dendrogram(panels[-1], view, row)
 
 
-def plot_cover(cover: Cover, path: Path) -> None:
+def plot_cover(cover: Cover, output: Output) -> None:
     """The largest cliques, one to a panel, since they overlap."""
-    network, cliques = Network.of(Data(cover.instance), cover.graph), cover.cliques[:MOST_CLIQUES]
-    with _panels(path, len(cliques) or 1, (4.2, 3.8)) as panels:
+    network, cliques = Network.of(cover.instance, cover.graph), cover.cliques[:MOST_CLIQUES]
+    with panels_of(output, len(cliques) or 1, (4.2, 3.8)) as panels:
         for number, (axes, clique) in enumerate(zip(panels, cliques, strict=False), 1):
             network.draw(axes, [clique], "outside the clique")
             inside = network.edges[np.isin(network.edges, clique).all(axis=1)]
@@ -91,9 +58,9 @@ def plot_cover(cover: Cover, path: Path) -> None:
             )
 
 
-def plot_sweep(comparison: Comparison, path: Path) -> None:
+def plot_sweep(comparison: Comparison, output: Output) -> None:
     """Both audits against k. A bar stands for proved bounds, and a triangle for infinity."""
-    with _panels(path, 2, (5.5, 4.6)) as (core, fjr):
+    with panels_of(output, 2, (5.5, 4.6)) as (core, fjr):
         fjr.sharey(core)
         audits = [audit for row in comparison for audit in (row.core, row.fjr)]
         top = max(2.0, *(x for audit in audits for x in _bounds(audit) if math.isfinite(x))) * 1.15
@@ -135,7 +102,10 @@ def _dendrogram(axes: Axes, data: Data, row: Clustering) -> None:
     """SciPy's own drawing recurses once a merge, which a chain of single links overflows."""
     n, tree, order = len(data), data.tree, leaves_list(data.tree)
     places, labels = np.argsort(order).astype(float).tolist(), row.labels.tolist()
-    heights = [0.0] * n + (tree[:, 2] * data.in_true_units(1)).tolist()
+    unit, label = data.in_true_units(1), "distance"
+    if not 1e-200 < unit < 1e200:
+        unit, label = 1, f"distance / {data.unit:.3g}"
+    heights = [0.0] * n + (tree[:, 2] * unit).tolist()
     links, colours = [], []
     for (a, b), height in zip(tree[:, :2].astype(int).tolist(), heights[n:], strict=True):
         corners = (heights[a], a), (height, a), (height, b), (heights[b], b)
@@ -152,34 +122,5 @@ def _dendrogram(axes: Axes, data: Data, row: Clustering) -> None:
         axes.plot(place, 0, clip_on=False, markersize=5, zorder=3, **style(labels[site]))
     names = [cut_short(data.instance.names[site]) for site in named]
     axes.set_xticks(range(len(names)), names, rotation=90, fontsize=9 if n <= 25 else 7)
-    axes.set(title="single-linkage dendrogram", ylabel="distance", xlim=(-1 - n / 50, n * 1.02))
+    axes.set(title="single-linkage dendrogram", ylabel=label, xlim=(-1 - n / 50, n * 1.02))
     axes.set_ylim(0, heights[-1] * 1.05 or 1)
-
-
-@contextmanager
-def _panels(path: Path, count: int, inches: tuple[float, float]) -> Iterator[list[Axes]]:
-    """Panels to draw on, which are then given one legend, and saved."""
-    columns = count if count < 4 else 2 if count == 4 else 4 if count in (7, 8) else 3
-    rows, form = -(-count // columns), path.suffix.lower()[1:]
-    with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
-        if form == "svg":  # its reader's fonts draw the text
-            warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        figure = Figure((inches[0] * columns, inches[1] * rows + 0.4), layout="constrained")
-        panels = [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
-        yield panels
-        entries: dict[str, Artist] = {}
-        for axes in panels:
-            handles, labels = axes.get_legend_handles_labels()
-            entries.update(zip(labels, handles, strict=True))
-        if entries:
-            across = min(len(entries), 6 if columns > 1 else 2)
-            legend = figure.legend(
-                entries.values(), entries, loc="outside lower center", ncols=across, frameon=False
-            )
-            for line in legend.get_lines():  # however faint the lines are in the picture
-                line.set(alpha=0.8, linewidth=max(1, line.get_linewidth()))
-        picture = io.BytesIO()
-        figure.savefig(
-            picture, format=form, dpi=130, metadata={"Date": None} if form == "svg" else {}
-        )
-    write_whole(path, picture.getvalue())

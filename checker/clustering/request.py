@@ -13,8 +13,8 @@ Sizes: TypeAlias = int | str | Iterable[int]
 
 MAX_SIZES = 1000
 
-# An option that no chosen method reads is a mistake, which silence would hide.
-READERS: Mapping[str, Sequence[str]] = {
+# An option that no chosen method uses is a mistake, which silence would hide.
+USED_BY: Mapping[str, Sequence[str]] = {
     "epsilon": ["dengraph"],
     "min-points": ["dengraph"],
     "noise": ["dengraph"],
@@ -46,9 +46,9 @@ def chosen_methods(method: str | Sequence[str], points: bool) -> list[str]:
     return names
 
 
-def require_readers(options: Mapping[str, object], methods: Sequence[str]) -> None:
-    for name, readers in READERS.items():
-        if options[name] is not None and not set(readers) & set(methods):
+def require_used(options: Mapping[str, object], methods: Sequence[str]) -> None:
+    for name, users in USED_BY.items():
+        if options[name] is not None and not set(users) & set(methods):
             flag = "-k" if name == "k" else f"--{name}"
             raise InputError(f"{flag} does not apply to {' or '.join(methods)}")
 

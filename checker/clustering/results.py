@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -73,8 +74,9 @@ class Clustering:
         return row | self._figures()
 
     def _figures(self) -> dict[str, object]:
+        """JSON has no infinity, so a cost too large for a float is None."""
         names = "violating_triples", "missing_edges", "k_means_cost", "k_medoids_cost"
-        return {name: getattr(self, name) for name in names}
+        return {name: None if (x := getattr(self, name)) == math.inf else x for name in names}
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -143,3 +145,11 @@ class Comparison:
 
     def __repr__(self) -> str:
         return f"<Comparison of {len(self)} clusterings, {self.status}>"
+
+
+def four_places(audit: Audit) -> str:
+    """The audit to four places, with "..." where more follow; or the proved bounds."""
+    low, high = audit.alpha.at_least.enclosure(4)[0], audit.alpha.at_most.enclosure(4)[1]
+    if audit.status != "exact":
+        return f"[{low}, {high}]"
+    return audit.alpha.at_least.decimal if low == high else f"{low}..."

@@ -7,9 +7,9 @@ Boolean array of that index says which hold. A clustering is a row of k − 1 se
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from checker.compiled import compiled
 from checker.search.shapes import Shape
 
 Floats = NDArray[np.float64]
@@ -89,7 +89,7 @@ def inequalities(distances: Floats, alpha: float) -> Inequalities:
     return alpha * distances[:, :, None] < distances[:, None, :]
 
 
-@njit(cache=True)
+@compiled
 def _willing(holds: Inequalities, inside: Integers) -> Integers:
     """For each cluster, the coalitions in which all of its members who take part gain."""
     sites, (sets, words) = len(holds), inside.shape
@@ -115,7 +115,7 @@ def _willing(holds: Inequalities, inside: Integers) -> Integers:
     return willing
 
 
-@njit(cache=True)
+@compiled
 def _stable(
     willing: Integers,
     inside: Integers,
@@ -160,7 +160,7 @@ def _stable(
     return count
 
 
-@njit(cache=True)
+@compiled
 def _farthest(distances: Floats, i: int, sites: int) -> int:
     far = i
     for j in range(len(distances)):
@@ -169,7 +169,7 @@ def _farthest(distances: Floats, i: int, sites: int) -> int:
     return far
 
 
-@njit(cache=True)
+@compiled
 def _gains(distances: Floats, coalitions: Integers, clusterings: Integers) -> Floats:
     """The gain of each coalition (columns) against each clustering (rows)."""
     gains = np.full((len(clusterings), len(coalitions)), np.inf)
@@ -187,7 +187,7 @@ def _gains(distances: Floats, coalitions: Integers, clusterings: Integers) -> Fl
     return gains
 
 
-@njit(cache=True)
+@compiled
 def _block(
     holds: Inequalities, distances: Floats, coalitions: Integers, rivals: Integers, best: Integers
 ) -> None:

@@ -11,8 +11,8 @@ from functools import cache
 from random import Random
 
 import numpy as np
-from numba import njit
 
+from checker.compiled import compiled
 from checker.search.game import Floats, Game, Integers, inequalities
 from checker.search.shapes import members
 
@@ -94,7 +94,7 @@ def _demand(clustering: Clustering, coalition: int) -> Integers:
     return np.array(rows, np.int64).reshape(-1, 3)
 
 
-@njit(cache=True)
+@compiled
 def _loss(distances: Floats, i: int, sites: int) -> float:
     loss = 0.0
     for j in range(len(distances)):
@@ -103,7 +103,7 @@ def _loss(distances: Floats, i: int, sites: int) -> float:
     return loss
 
 
-@njit(cache=True)
+@compiled
 def _strain(distances: Floats, rows: Integers, alpha: float) -> float:
     """How far the distances are from meeting a demand."""
     strain = 0.0
@@ -113,7 +113,7 @@ def _strain(distances: Floats, rows: Integers, alpha: float) -> float:
     return strain
 
 
-@njit(cache=True)
+@compiled
 def _shrink(distances: Floats, rows: Integers, alpha: float, anchor: int) -> bool:
     """Shrink a metric to the greatest that meets the rows. False if the anchor shrinks too."""
     sites, moved = len(distances), True

@@ -5,12 +5,12 @@ so that it is vectorised, and a tie costs what any other triple costs.
 """
 
 import numpy as np
-from numba import njit
 
+from checker.compiled import compiled
 from checker.triangles.grid import DIGIT, MASK, Integers
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def scan_narrow(
     table: Integers, slack: int, start: int, stop: int, counts: Integers, shortest: Integers
 ) -> None:
@@ -27,7 +27,7 @@ def scan_narrow(
             counts[i, j], shortest[i, j] = count, least
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def scan_wide(
     digits: Integers, slack: int, start: int, stop: int, counts: Integers, shortest: Integers
 ) -> None:
@@ -52,7 +52,7 @@ def scan_wide(
             counts[i, j], shortest[i, j] = count, least
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def relax_narrow(table: Integers, k: int) -> None:
     narrow, right = table.dtype.type, table[k].copy()
     for i in range(len(table)):
@@ -61,7 +61,7 @@ def relax_narrow(table: Integers, k: int) -> None:
             row[j] = min(row[j], narrow(left + right[j]))
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def relax_wide(digits: Integers, k: int) -> None:
     width, n, _ = digits.shape
     via, carry = digits[:, k].copy(), np.zeros(n, np.int64)

@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 
 from checker.budget import Budget
-from checker.errors import InputError
+from checker.errors import require_whole
 from checker.exact import Real
 from checker.instance import Instance
 from checker.readers import Labelling
@@ -90,8 +90,7 @@ def metric_report(
     top: int,
     budget: Budget,
 ) -> MetricReport:
-    if not 0 <= top <= MAX_TOP:
-        raise InputError(f"the number of worst pairs must be from 0 to {MAX_TOP:,}, not {top}")
+    require_whole("--top", top, 0, MAX_TOP)
     whole = count_violations(instance, top, budget)
 
     def inside(sites: Sequence[int]) -> ClusterCount:

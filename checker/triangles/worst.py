@@ -16,9 +16,12 @@ from checker.budget import Budget
 from checker.exact import INFINITY, Algebraic, Factor, Number, Real, to_float
 from checker.exact.numbers import LARGEST_FLOAT, from_root
 from checker.exact.roots import Root
+from checker.exact.spelling import plain
 from checker.instance import Distances, Instance
 from checker.instance.distances import Floats, Indices
 from checker.triangles.routes import Routes, added
+
+LONGEST_NUMBER = 40
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,31 @@ class Violation:
             "ratio": self.ratio.to_json(),
         }
 
+    def __str__(self) -> str:
+        first, second = map(shown, self.steps)
+        return (
+            f"{' – '.join(self.ends)} via {self.via}: {shown(self.direct)} > {first} + {second}; "
+            f"excess {with_decimal(self.excess)}, ratio {with_decimal(self.ratio)}"
+        )
+
 
 Ranking = tuple[Violation, ...]
+
+
+def shown(number: Real) -> str:
+    """Exactly, where that is short enough to read; otherwise cut off, and ending in "..."."""
+    word = number.exact
+    if isinstance(number.value, mpq) and not number.squared:
+        word = plain(number.value)
+    if len(word) > LONGEST_NUMBER or "root" in word:
+        return number.cut(18)  # enough to tell any two floats apart
+    return word
+
+
+def with_decimal(number: Real) -> str:
+    word = shown(number)
+    is_decimal = word == "inf" or word.replace(".", "").isdigit()
+    return word if is_decimal else f"{word} = {number.decimal}"
 
 
 def worst_violations(
@@ -114,7 +140,7 @@ def _ratios_at_most(distances: Distances, pairs: Indices) -> Floats:
 
 
 def _surplus_at_least(ratio: Factor) -> float:
-    return ratio if isinstance(ratio, float) else to_float(ratio - 1) * (1 - 2.0**-48) - 1e-300
+    return math.inf if ratio == INFINITY else to_float(ratio - 1) * (1 - 2.0**-48) - 1e-300
 
 
 def _largest(bounds: NDArray[Any], count: int) -> Indices:
@@ -145,20 +171,16 @@ def _violation(instance: Instance, routes: Routes, i: int, j: int) -> Violation:
         Violation((names[i], names[j]), names[k], side(i, j), (side(i, k), side(k, j)))
         for k in middles.tolist()
     ]
-    return max(rivals, key=_excess_of)
-
-
-def _excess_of(violation: Violation) -> Any:
-    return violation.excess.value
+    return max(rivals, key=lambda violation: violation.excess.value)
 
 
 @lru_cache(4096)
 def _excess_and_ratio(direct: Real, steps: tuple[Real, Real]) -> tuple[Real, Real]:
-    length, route = _plain(direct), _plain(steps[0]) + _plain(steps[1])
+    length, route = _length(direct), _length(steps[0]) + _length(steps[1])
     return Real(length - route), Real(INFINITY if route == 0 else length / route)
 
 
-def _plain(distance: Real) -> Number:
+def _length(distance: Real) -> Number:
     """The distance itself. A table that is held as squares has rational squares."""
     value = distance.value
     if not distance.squared or isinstance(value, Algebraic):

@@ -1,22 +1,22 @@
-"""Write a repaired table, or an adjacency matrix, so that it reads back exactly."""
+"""The files that `metric` writes. A repaired table or an adjacency matrix reads back exactly."""
 
 import json
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from importlib import import_module
 from pathlib import Path
 
-import gmpy2
 import numpy as np
 from flint import fmpq_mat
-from gmpy2 import mpq, mpz
+from gmpy2 import mpq
 
 from checker.errors import InputError, located
 from checker.exact import Algebraic, Number, Scope
 from checker.exact.fields import Field, X
 from checker.exact.numbers import common_field, element, in_field
 from checker.exact.scope import MAX_DIGITS
-from checker.exact.spelling import expression
-from checker.files import MAX_FILE_BYTES, write_whole
+from checker.exact.spelling import expression, plain
+from checker.files import MAX_FILE_BYTES, Output
 from checker.instance import Instance
 from checker.readers.labelfiles import escaped
 from checker.readers.sheet import require_size
@@ -27,6 +27,7 @@ from checker.verifier.base.arithmetic import spell_sum
 from checker.verifier.base.geometry import MAX_SYMBOLIC_SITES
 
 DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
+MAX_DRAWN_SITES = 2000
 
 
 def require_repairable(instance: Instance, path: Path) -> None:
@@ -44,7 +45,16 @@ def require_repairable(instance: Instance, path: Path) -> None:
             raise InputError("a plain table would lose the sites' weights; use .toml")
 
 
-def write_repair(path: Path, repair: Repair) -> None:
+def require_drawable(path: Path, network: Instance | None) -> None:
+    if path.suffix.lower() not in (".svg", ".png"):
+        raise InputError(f"{path}: a picture is written as .svg or .png")
+    if network and (n := len(network.names)) > MAX_DRAWN_SITES:
+        raise InputError(f"a network is drawn for at most {MAX_DRAWN_SITES:,} sites, not {n:,}")
+    import_module("checker.triangles.network")  # a missing library is reported now
+
+
+def write_repair(output: Output, repair: Repair) -> None:
+    path = output.path
     code_of: dict[Number, int] = {}
     codes = repair.codes.copy()
     if repair.changes:
@@ -62,23 +72,12 @@ def write_repair(path: Path, repair: Repair) -> None:
             text = _table(repair.instance.names, cells, DELIMITERS[path.suffix.lower()])
         if len(text) > MAX_FILE_BYTES:
             raise InputError(f"it is larger than the limit of {MAX_FILE_BYTES:,} bytes")
-    write_whole(path, text)
+    output.write(text)
 
 
-def write_graph(path: Path, names: Sequence[str], graph: Graph) -> None:
+def write_graph(output: Output, names: Sequence[str], graph: Graph) -> None:
     rows = (np.where(row, "1", "0").tolist() for row in graph.adjacency)
-    write_whole(path, _table(names, rows, DELIMITERS.get(path.suffix.lower(), ",")))
-
-
-def plain(number: mpq) -> str:
-    """A decimal if it has one, and otherwise a fraction."""
-    odd, twos = gmpy2.remove(number.denominator, 2)
-    rest, fives = gmpy2.remove(odd, 5)
-    places = max(twos, fives)
-    if rest != 1 or not 0 < places < MAX_DIGITS // 2:
-        return str(number)
-    digits = str(number.numerator * mpz(10) ** places // number.denominator).zfill(places + 1)
-    return f"{digits[:-places]}.{digits[-places:]}"
+    output.write(_table(names, rows, DELIMITERS.get(output.path.suffix.lower(), ",")))
 
 
 def _spelled(values: Sequence[Number], squared: bool) -> list[str]:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import checker
-from checker.clustering.network import RED
+from checker.triangles.figures import RED
 
 NETWORK = "instances/social-network.toml"
 SVG = "{http://www.w3.org/2000/svg}"

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from checker.clustering import study
+from scripts import study
 
 
 @pytest.fixture(scope="module")

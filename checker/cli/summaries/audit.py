@@ -1,5 +1,6 @@
 """An audit in words."""
 
+from checker.cli.summaries.table import aligned
 from checker.maxloss.audit.result import Audit
 from checker.words import counted
 
@@ -40,8 +41,7 @@ def _table(audit: Audit, everyone: bool) -> list[str]:
     for member in shown:
         figures = (member.before.decimal, member.after.decimal, member.gain.decimal)
         rows.append([member.name, *[f"{member.agents:,}"] * weighted, *figures])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines = [f"  {line}" for line in aligned(rows, left=len(rows[0]))]
     if hidden := len(members) - len(shown):
         lines.append(f"  and {hidden:,} more, who gain no less; --all-members lists them")
     return lines

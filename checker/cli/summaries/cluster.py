@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from checker.cli.summaries.metric import shown
+from checker.cli.summaries.table import aligned
 from checker.clustering.cover import Cover
-from checker.clustering.results import Clustering, Comparison
+from checker.clustering.results import Clustering, Comparison, four_places
 from checker.exact import Real
 from checker.maxloss.audit import Audit
+from checker.triangles.worst import shown
 from checker.verifier.statement import spell_clusters
 from checker.words import counted, listed
 
@@ -21,12 +22,6 @@ def summary(result: Clustering | Comparison | Cover) -> str:
         lines = _clustering(result) if isinstance(result, Clustering) else _comparison(result)
         notes = result.notes
     return "\n".join([*lines, *([""] if notes else []), *(f"Note: {note}" for note in notes)])
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """The first column to the left, and the others to the right."""
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows]
 
 
 def _clustering(result: Clustering) -> list[str]:
@@ -83,20 +78,12 @@ def _comparison(comparison: Comparison) -> list[str]:
             "?" if x is None else f"{x:,}" for x in (row.violating_triples, row.missing_edges)
         )
         costs = f"{row.k_means_cost:.6g}", f"{row.k_medoids_cost:.6g}"
-        audits = short(row.core), short(row.fjr)
+        audits = four_places(row.core), four_places(row.fjr)
         rows.append([row.method, *map(str, sizes), *audits, *counts, *costs])
     lines = aligned(rows if with_edges else [row[:8] + row[9:] for row in rows])
     if comparison.skipped:
         lines.append(f"Stopped before {counted(len(comparison.skipped), 'more clustering')}.")
     return lines
-
-
-def short(audit: Audit) -> str:
-    """Four places, and "..." where more follow; or the proved bounds."""
-    low, high = audit.alpha.at_least.enclosure(4)[0], audit.alpha.at_most.enclosure(4)[1]
-    if audit.status != "exact":
-        return f"[{low}, {high}]"
-    return audit.alpha.at_least.decimal if low == high else f"{low}..."
 
 
 def _cover(cover: Cover) -> list[str]:

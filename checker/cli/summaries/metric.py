@@ -2,18 +2,15 @@
 
 from collections.abc import Sequence
 
-from gmpy2 import mpq
-
+from checker.cli.summaries.table import aligned
 from checker.exact import Real
 from checker.triangles.count import Count
 from checker.triangles.repair import Repair
 from checker.triangles.report import ClusterCount, MetricReport
 from checker.triangles.threshold import Graph
-from checker.triangles.worst import Violation
-from checker.triangles.writing import plain
+from checker.triangles.worst import shown, with_decimal
 from checker.words import counted, listed
 
-LONGEST_NUMBER = 40
 LARGEST_MATRIX = 25
 MOST_CLUSTERS = 20
 
@@ -25,7 +22,7 @@ def summary(report: MetricReport) -> str:
         rankings = {"excess and by ratio": report.worst_by_excess}
     for title, worst in rankings.items():
         if worst:
-            parts.append([f"Worst by {title}", *(f"  {_violation(v)}" for v in worst)])
+            parts.append([f"Worst by {title}", *(f"  {v}" for v in worst)])
     if report.graph:
         parts.append(_graph(report.graph, report))
     if report.clusters:
@@ -35,22 +32,6 @@ def summary(report: MetricReport) -> str:
     if report.notes:
         parts.append([f"Note: {note}" for note in report.notes])
     return "\n\n".join("\n".join(lines) for lines in parts)
-
-
-def shown(number: Real) -> str:
-    """Exactly, where that is short enough to read; otherwise cut off, and ending in "..."."""
-    word = number.exact
-    if isinstance(number.value, mpq) and not number.squared:
-        word = plain(number.value)
-    if len(word) > LONGEST_NUMBER or "root" in word:
-        return f"{number.enclosure(18)[0]}..."  # enough to tell any two floats apart
-    return word
-
-
-def with_decimal(number: Real) -> str:
-    word = shown(number)
-    is_decimal = word == "inf" or word.replace(".", "").isdigit()
-    return word if is_decimal else f"{word} = {number.decimal}"
 
 
 def _verdict(report: MetricReport) -> str:
@@ -76,22 +57,12 @@ def _counts(count: Count) -> str:
     )
 
 
-def _violation(violation: Violation) -> str:
-    first, second = map(shown, violation.steps)
-    return (
-        f"{' – '.join(violation.ends)} via {violation.via}: "
-        f"{shown(violation.direct)} > {first} + {second}; "
-        f"excess {with_decimal(violation.excess)}, ratio {with_decimal(violation.ratio)}"
-    )
-
-
 def _graph(graph: Graph, report: MetricReport) -> list[str]:
     threshold = shown(Real(graph.threshold))
     lines = [f"Edges at threshold {threshold}: {graph.edges:,} of {counted(report.pairs, 'pair')}"]
     if report.sites <= LARGEST_MATRIX:
-        width = max(map(len, report.instance.names))
-        for name, row in zip(report.instance.names, graph.adjacency.astype(int), strict=True):
-            lines.append(f"  {name:<{width}}  {' '.join(map(str, row))}")
+        rows = (" ".join(map(str, row)) for row in graph.adjacency.astype(int))
+        lines += [f"  {x}" for x in aligned([*zip(report.instance.names, rows, strict=True)])]
     return lines
 
 
@@ -108,7 +79,7 @@ def _clusters(clusters: Sequence[ClusterCount]) -> list[str]:
             f"  {{{listed(cluster.members)}}}",
             f"    violating: {cluster.violating_triples:,} of {counted(cluster.triples, 'triple')}"
             f", {cluster.violating_pairs:,} of {counted(cluster.pairs, 'pair')}",
-            *(f"      {_violation(v)}" for v in worst),
+            *(f"      {v}" for v in worst),
         ]
         if cluster.missing_edges:
             pairs = [" – ".join(pair) for pair in cluster.missing[:8]]

@@ -2,40 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import networkx
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from scipy.linalg import eigh
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from checker.cli.summaries.metric import shown
-from checker.clustering.data import Data
 from checker.exact import Real
+from checker.files import Output
+from checker.instance import Instance
 from checker.instance.distances import Floats, Indices
+from checker.instance.scaling import classical_scaling, landmarks
+from checker.triangles.figures import GREY, RED, cut_short, panels_of, style
+from checker.triangles.report import MetricReport
 from checker.triangles.threshold import Adjacency, Graph
-
-# Mostly Okabe and Ito's colours, which stay apart for colour-blind readers. Red marks faults.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#332288", "#999933", "#8c510a")
-MARKERS = "osD^vP*<>h"
-RED, GREY = "#d7191c", "#8c8c8c"
+from checker.triangles.worst import shown
 
 MOST_NAMES = 60
 MOST_LINES = 1500
 MARGIN = 0.1
 SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
-
-
-def style(cluster: int) -> dict[str, Any]:
-    """The shape changes when the colours have all been used."""
-    turn, colour = divmod(cluster, len(COLOURS))
-    return {"color": COLOURS[colour], "marker": MARKERS[turn % len(MARKERS)]}
-
-
-def cut_short(name: str) -> str:
-    return name if len(name) <= 24 else f"{name[:23]}…"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,18 +33,20 @@ class Network:
     places: Floats
 
     @staticmethod
-    def of(data: Data, graph: Graph | None) -> "Network":
+    def of(instance: Instance, graph: Graph | None) -> "Network":
         """Without a threshold graph, lines join the nearest sites."""
-        near = _nearest(data.table, 4)
+        table = instance.distances.estimates() ** (0.5 if instance.distances.squared else 1)
+        table = np.minimum(table, table.T) / (table.max() or 1)
+        near = _nearest(table, 4)
         lines = graph.adjacency if graph else near
         # In a large network, all of the edges would pull the sites into one blot.
-        springs = lines if len(data) <= MOST_NAMES else near
-        network = networkx.empty_graph(len(data))
+        springs = lines if len(table) <= MOST_NAMES else near
+        network = networkx.empty_graph(len(table))
         network.add_edges_from(np.argwhere(np.triu(springs, 1)).tolist())
-        start = dict(enumerate(_scaling(data.table)))
+        start = dict(enumerate(_start(table)))
         layout = networkx.spring_layout(network, pos=start, seed=0, method="energy", iterations=200)
         edges = np.argwhere(np.triu(lines, 1))
-        return Network(data.instance.names, graph, edges, np.array(list(layout.values())))
+        return Network(instance.names, graph, edges, np.array(list(layout.values())))
 
     def draw(self, axes: Axes, clusters: Sequence[Sequence[int]], rest: str | None) -> None:
         """`rest` is what the legend calls the sites that are in no cluster."""
@@ -90,7 +79,7 @@ class Network:
         colour: str,
         dash: str,
         width: float,
-        ink: float,
+        opacity: float,
     ) -> None:
         """Many lines are drawn fainter, and very many are sampled."""
         if len(pairs) > MOST_LINES:
@@ -99,11 +88,11 @@ class Network:
         if len(pairs):
             fading = min(1, (40 / len(pairs)) ** 0.3)
             lines = LineCollection(list(self.places[pairs]), linestyles=dash, label=label)
-            lines.set(color=colour, linewidth=width * fading, alpha=max(0.1, ink * fading**1.7))
+            lines.set(color=colour, linewidth=width * fading, alpha=max(0.1, opacity * fading**1.7))
             axes.add_collection(lines)
 
     def _name(self, axes: Axes, size: float) -> None:
-        """Each name takes the side of its site where it hides least. Sizes are in points."""
+        """Put each name on the side of its site where it covers least. Sizes are in points."""
         font, radius = 9 if len(self.names) <= 25 else 7.5, size**0.5 / 2 + 1
         spans = np.ptp(self.places, axis=0) + 1e-9
         centres = self.places / spans * axes.bbox.size / axes.figure.dpi * 72 / (1 + 2 * MARGIN)
@@ -126,7 +115,7 @@ class Network:
 
 
 def _nearest(table: Floats, count: int) -> Adjacency:
-    """A spanning tree, and each site's nearest unless they are longer than the tree needs."""
+    """A minimum spanning tree, and edges to each site's nearest, if no longer than the tree's."""
     tree = minimum_spanning_tree(table + 1).toarray() > 0  # SciPy takes 0 for no edge
     reach = np.sort(table, axis=1)[:, min(count, len(table) - 1)]
     near = tree | (table <= np.minimum(reach, table[tree].max(initial=0)))
@@ -134,12 +123,27 @@ def _nearest(table: Floats, count: int) -> Adjacency:
     return joined
 
 
-def _scaling(table: Floats) -> Floats:
-    """Classical scaling into the unit square, as a start from which the layout does not tangle."""
-    n, squares = len(table), np.square(table)
-    places = np.random.default_rng(0).normal(0, 0.02, (n, 2))  # so that no two sites coincide
-    if n > 2:
-        centred = squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares - squares.mean()
-        axes = eigh(centred, subset_by_index=(n - 2, n - 1))[1][:, ::-1]
-        places += axes / axes[np.abs(axes).argmax(axis=0), [0, 1]]
-    return places / 2 + 0.5
+def _start(table: Floats) -> Floats:
+    """Classical scaling into the unit square: from there, the layout does not tangle."""
+    marks = landmarks(len(table))
+    places = classical_scaling(np.square(table[marks]), marks)[:, :2]
+    noise = np.random.default_rng(0).normal(0, 0.02, places.shape)  # so that no two sites coincide
+    scaled: Floats = places / np.abs(places).max(axis=0).clip(1e-9) + noise
+    return scaled / 2 + 0.5
+
+
+def plot_report(report: MetricReport, output: Output) -> None:
+    """The network, with its clusters, their missing edges, and the worst violation."""
+    network = Network.of(report.instance, report.graph)
+    site = {name: i for i, name in enumerate(network.names)}
+    clusters = [[site[name] for name in cluster.members] for cluster in report.clusters]
+    with panels_of(output, 1, (7.5, 6.5)) as (axes,):
+        network.draw(axes, clusters, "noise" if clusters else None)
+        title = f"{report.violating_triples:,} of {report.triples:,} triples violate"
+        axes.set_title(f"{title} the triangle inequality")
+        for worst in report.worst_by_excess[:1]:
+            i, j, k = (site[name] for name in (*worst.ends, worst.via))
+            pair = " – ".join(map(cut_short, worst.ends))
+            sides = np.array([[i, j], [i, k], [k, j]])
+            label = f"worst excess: {pair} via {cut_short(worst.via)}"
+            network.lines(axes, sides, label, "#f0c808", "solid", 6, 0.45)

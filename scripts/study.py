@@ -1,34 +1,66 @@
 """Recompute the study of Saha and Gosswami, and set each printed result beside the computed one.
 
-Run it as `python -m checker.clustering.study`. It prints Markdown.
+Run it as `python scripts/study.py`. It prints Markdown.
 """
 
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
+from gmpy2 import mpq
 
-from checker.claims.files import PROOFS
-from checker.cli.summaries.metric import shown
 from checker.clustering.api import cluster, rows_as_points
-from checker.clustering.medoids import Sets, as_sets, lengths, medoids_cost, optimal_clusterings
 from checker.clustering.results import Clustering
-from checker.exact import Real
+from checker.exact import Number, Real, Scope
 from checker.files import read_text
-from checker.instance import Instance, read_instance
+from checker.instance import Distances, Instance, read_instance
 from checker.triangles.api import check_metric
 from checker.triangles.threshold import Graph, threshold_graph
-from checker.triangles.worst import Violation
+from checker.triangles.worst import Violation, shown
 
-PRINTED = PROOFS.parent / "instances" / "printed" / "social-network.toml"
+PRINTED = Path(__file__).parent.parent / "instances" / "printed" / "social-network.toml"
 SEEDS = 20  # are tried before a setting is said not to reproduce a result
 
 Row = Sequence[str]
+Sets = frozenset[frozenset[int]]
+
+
+def as_sets(clusters: Iterable[Iterable[int]]) -> Sets:
+    return frozenset(map(frozenset, clusters))
+
+
+def lengths(distances: Distances) -> list[list[Number]]:
+    """The distances themselves, in one field, even if they are held as squares."""
+    scope, sites = Scope(), range(len(distances))
+    words = [[Real(distances.exact(i, j), distances.squared).exact for j in sites] for i in sites]
+    return [list(map(scope.evaluate, row)) for row in words]
+
+
+def medoids_cost(table: Sequence[Sequence[Number]], clusters: Sets) -> Number:
+    """With the best medoid of each cluster."""
+    best = (min(sum((table[m][i] for i in c), mpq(0)) for m in c) for c in clusters)
+    return sum(best, mpq(0))
+
+
+def optimal_clusterings(table: Sequence[Sequence[Number]], k: int) -> tuple[Number, set[Sets]]:
+    """The least cost, and every clustering that has it, with each way of breaking ties."""
+    sites = range(len(table))
+    costs = {
+        medoids: sum((min(table[m][i] for m in medoids) for i in sites), mpq(0))
+        for medoids in combinations(sites, k)
+    }
+    least, optima = min(costs.values()), set()
+    for medoids in (medoids for medoids, cost in costs.items() if cost == least):
+        reach = [min(table[m][i] for m in medoids) for i in sites]
+        nearest = [[m for m in medoids if table[m][i] == reach[i]] for i in sites]
+        for choice in product(*nearest):
+            optima.add(as_sets([i for i in sites if choice[i] == m] for m in set(choice)))
+    return least, optima
 
 
 @dataclass(frozen=True)
