@@ -8,11 +8,10 @@ from gmpy2 import mpq
 from checker.exact import INFINITY, Number, Real
 from checker.exact.numbers import from_root
 from checker.exact.roots import real_roots
-from checker.verifier.base import arithmetic
-from checker.verifier.maxloss import lower
+from checker.verifier.base import arithmetic, claim
 
 
-def as_real(number: lower.Factor, squared: bool) -> Real:
+def as_real(number: claim.Factor, squared: bool) -> Real:
     if number is None:
         return Real(INFINITY, squared)
     *lower_terms, leading = number.coefficients

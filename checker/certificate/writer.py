@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations
-from typing import Any
+from typing import Any, cast
 
 import gmpy2
 
+from checker.certificate.acceptance import checked
 from checker.certificate.layout import Certificate
 from checker.errors import InputError
-from checker.exact import Algebraic, Factor, Number
+from checker.exact import INFINITY, Algebraic, Factor, Number
 from checker.exact.fields import Field, X
 from checker.exact.numbers import common_field, in_field
 from checker.exact.spelling import enclosure, fractions, places_for
@@ -70,7 +71,7 @@ class Writer:
 
     def bounds(self, at_least: Factor, at_most: Factor) -> dict[str, object]:
         return {
-            end: "inf" if isinstance(bound, float) else self.number(bound)
+            end: "inf" if bound == INFINITY else self.number(cast(Number, bound))
             for end, bound in (("at_least", at_least), ("at_most", at_most))
         }
 
@@ -87,14 +88,14 @@ class Writer:
         free_text["notes"] = [*free_text.get("notes", ()), *self.instance.notes]
         sections = {
             "format": FORMAT,
-            "version": VERSION,
+            "version": VERSION if "clauses" in cast(Any, evidence.get("lower") or {}) else 1,
             "free_text": {key: list(lines) for key, lines in free_text.items() if lines},
             "claim": dict(claim),
             "instance": self.written_instance(),
             "twins": [self.names(group) for group in twins if len(group) > 1],
             **evidence,
         }
-        return Certificate({key: value for key, value in sections.items() if value})
+        return checked({key: value for key, value in sections.items() if value})
 
     def written_instance(self) -> dict[str, object]:
         instance = self.instance

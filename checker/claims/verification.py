@@ -1,7 +1,7 @@
 """`checker.verify`: the verifier's verdict, as a result like the others."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from checker.errors import InputError, Refuted
 from checker.verifier import Rejected, Unreadable, Verdict, verify_file, verify_text
+from checker.verifier.sat.hints import Clause
 
 if TYPE_CHECKING:
     from checker.exact import Alpha
@@ -41,11 +42,17 @@ class Verification:
         return Alpha(as_real(claim.at_least, squared), as_real(claim.at_most, squared))
 
     def to_json(self) -> dict[str, object]:
+        """All but the readable form, `alpha.exact`, comes from the verifier."""
+        status, alpha = "rejected", None
+        if self.verdict and self.alpha:
+            status = "exact" if self.verdict.claim.is_exact else "bounded"
+            lower, upper = self.verdict.decimals
+            alpha = {"exact": self.alpha.exact, "lower": lower, "upper": upper}
         return {
             "valid": self.valid,
-            "status": self.alpha.status if self.alpha else "rejected",
+            "status": status,
             "statement": self.statement,
-            "alpha": self.alpha.to_json() if self.alpha else None,
+            "alpha": alpha,
             "repaired": self.verdict.repaired if self.verdict else [],
             "reason": self.reason,
         }
@@ -66,12 +73,19 @@ def verify(certificate: str | PathLike[str] | Mapping[str, object]) -> Verificat
     """Check a certificate file, or what a result's `certificate()` gave."""
     try:
         if isinstance(certificate, Mapping):
-            return Verification(verify_text(json.dumps(dict(certificate), default=_not_json)))
-        return Verification(verify_file(Path(certificate)))
+            source = json.dumps(dict(certificate), default=_not_json)
+            return Verification(verify_text(source, _add_hints))
+        return Verification(verify_file(Path(certificate), _add_hints))
     except Unreadable as error:
         raise InputError(f"{certificate}: {error}") from None
     except Rejected as error:
         return Verification(None, str(error))
+
+
+def _add_hints(given: Sequence[Clause], listed: object) -> object:
+    from checker.certificate.upgrade import add_hints  # few certificates need Numba
+
+    return add_hints(given, listed)
 
 
 def _not_json(value: object) -> None:

@@ -26,7 +26,9 @@ def run(arguments: argparse.Namespace) -> int:
                 worst = max(worst, 1)
                 complain(f"{path}: REJECTED: {result.reason}")
             elif not arguments.json:
-                print(f"{path}: valid", *account(result.verdict), sep="\n  ")
+                statement, *details = account(result.verdict)
+                readable = f"Simplified, outside the verifier: {result.alpha}"
+                print(f"{path}: valid", statement, readable, *details, sep="\n  ")
         if arguments.json:
             results.append({"certificate": path, **result.to_json()})
     if arguments.json:

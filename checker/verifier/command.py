@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .base.document import Rejected, Unreadable
-from .statement import LARGEST_LISTED, description, quoted, spell_clusters
+from .base.statement import LARGEST_LISTED, description, quoted, spell_clusters
 from .verdict import Verdict, verify_file
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
 from .base.claim import Claim, read_claim
 from .base.document import (
@@ -17,14 +18,17 @@ from .base.document import (
     require,
 )
 from .base.space import Space, read_space
+from .base.statement import decimals, statement
 from .maxloss.audits import check_audit
+from .maxloss.clauses import AddHints
+from .maxloss.losses import LOSS
 from .maxloss.value import check_value
 from .replay.steps import Replay, check_replay
-from .statement import statement
 
 FORMAT = "corecheck-certificate"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 500_000_000
+BOUND_PLACES = 15
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,9 +41,14 @@ class Verdict:
     statement: str
     replay: Replay | None
     repaired: list[str]  # the steps of the replay that are false as printed
+    decimals: tuple[str, str]  # the two bounds, not squared, and rounded outward
 
 
-def verify_file(path: Path) -> Verdict:
+def _cannot_add_hints(*_: object) -> NoReturn:
+    raise Unreadable("a clause proof of version 1 has no hints; `corecheck verify` can add them")
+
+
+def verify_file(path: Path, add_hints: AddHints = _cannot_add_hints) -> Verdict:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise Unreadable(f"the file is larger than the limit of {MAX_BYTES:,} bytes")
@@ -48,32 +57,49 @@ def verify_file(path: Path) -> Verdict:
         raise Unreadable(error.strerror) from None
     except UnicodeDecodeError:
         raise Unreadable("the file is not UTF-8 text") from None
-    return verify_text(source)
+    return verify_text(source, add_hints)
 
 
-def verify_text(source: str) -> Verdict:
-    """Raises `Rejected`, unless the text is a certificate that proves its claim."""
+def verify_text(source: str, add_hints: AddHints = _cannot_add_hints) -> Verdict:
+    """Raises `Rejected`, unless the text is a certificate that proves its claim.
+
+    `add_hints` is called only for a clause proof of version 1. What it returns is checked.
+    """
     try:
-        return _check(parse(source))
+        verdict = check_evidence(*read_certificate(parse(source)), add_hints)
     except RecursionError:
         raise Rejected("the certificate is nested too deeply") from None
+    return verdict
 
 
-def _check(document: object) -> Verdict:
+def read_certificate(document: object) -> tuple[Record, Space, Claim]:
+    """The certificate with its instance and its claim, which is not yet proved."""
     header = mapping(document, "the certificate")
     require(header.get("format") == FORMAT, f"'format' must be {FORMAT!r}")
-    require(integer(header.get("version"), "'version'") == VERSION, f"'version' must be {VERSION}")
+    version = integer(header.get("version"), "'version'")
+    require(version in (1, VERSION), f"'version' must be 1 or {VERSION}")
+    required = ["format", "version", "instance", "claim"]
     optional = ("free_text", "twins", "lower", "upper", "replay")
-    certificate = record(
-        header, "the certificate", ("format", "version", "instance", "claim"), optional
-    )
+    certificate = record(header, "the certificate", required, optional)
     free_text(certificate.get("free_text", {}))
     with inside("instance"):
         space = read_space(certificate["instance"])
-    claim = read_claim(space, certificate)
-    (check_value if claim.notion == "value" else check_audit)(space, claim, certificate)
+    return certificate, space, read_claim(space, certificate)
+
+
+def check_evidence(
+    certificate: Record, space: Space, claim: Claim, add_hints: AddHints = _cannot_add_hints
+) -> Verdict:
+    version = integer(certificate["version"], "'version'")
+    if claim.notion == "value":
+        check_value(space, claim, certificate, add_hints if version == 1 else None)
+    else:
+        check_audit(space, claim, certificate)
     replay, repaired = None, list[str]()
     if "replay" in certificate:
         with inside("replay"):
             replay, repaired = check_replay(space, claim, certificate["replay"])
-    return Verdict(certificate, space, claim, statement(space, claim), replay, repaired)
+    low, _ = decimals(claim.at_least, space.squared, BOUND_PLACES)
+    _, high = decimals(claim.at_most, space.squared, BOUND_PLACES)
+    words = statement(space, claim, LOSS)
+    return Verdict(certificate, space, claim, words, replay, repaired, (low, high))

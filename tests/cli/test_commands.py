@@ -147,7 +147,7 @@ def loaded_by(*words):
 
 def test_quick_commands_load_no_heavy_library(tmp_path):
     assert not {"numpy", "flint"} & loaded_by("--help")
-    assert not {"numpy", "flint"} & loaded_by("verify", CERTIFICATES / "theorem-1.json")
+    assert not {"numba", "sympy"} & loaded_by("verify", CERTIFICATES / "theorem-2.json")
     heavy = {"numba", "scipy", "pysat"}
     assert not {"sympy", *heavy} & loaded_by("value", ROOT / "instances" / "social-network.toml")
     assert not heavy & loaded_by("certify", "theorem-1", "--out", tmp_path)

@@ -164,14 +164,15 @@ def twins(certificate, rng):
 
 
 def shortcut(certificate, rng):
-    """Cut a proof short: a tree at a leaf below, a clique proof by colours, clauses by omission."""
+    """Cut a proof short: a tree at a leaf below, a clique proof by colours, clauses at any step."""
     wanted = ("branches", "size", "growth", "steps", "clauses")
     node, key = place(certificate, rng, lambda _, key: key in wanted, ("lower", "upper"))
     own = node[key]
     if key == "branches":
         own[rng.randrange(len(own))] = copied(rng.choice(own))
     elif key == "clauses":
-        del own[rng.randrange(len(own)) : -1 : rng.randint(1, 9)]
+        at = rng.randrange(len(own))
+        own[at:] = [["", rng.choice(own[: at + 1])[1]]]
     else:
         count = len(certificate["instance"]["sites"]) - sum(
             len(group) - 1 for group in certificate.get("twins", [])
@@ -184,6 +185,17 @@ def shortcut(certificate, rng):
         amounts = {"amounts": [rng.randint(1, 3) for _ in written], "scale": rng.randint(1, 2)}
         last = {"colours": "|".join(written)} | rng.choice([{}, amounts])
         own[rng.randint(0, len(own)) * rng.randrange(2) :] = [*drop, last]
+
+
+def hint(certificate, rng):
+    """Leave out, negate or replace one literal or hint of a clause proof."""
+    steps = certificate["lower"]["clauses"]
+    step, part = rng.choice([steps[-1], rng.choice(steps)]), rng.randrange(2)
+    numbers = list(map(int, step[part].split()))
+    old = rng.choice(numbers)
+    at = numbers.index(old)
+    numbers[at : at + 1] = rng.choice([[], [], [-old], [old + 1], [old, old], [0]])
+    step[part] = " ".join(map(str, numbers))
 
 
 def formula(certificate, rng):
@@ -250,7 +262,7 @@ def extreme(certificate, rng):
 
 OF_MEANING = [distance, weights, bound, coalition, clustering] * 3 + [formula] * 4
 OF_MEANING += [quota, into_family, field, flag, notion] + [twins, overclaim] * 2
-OF_FORM = [shortcut] * 3 + [delete, repeat, swap, graft, nudge, junk, extreme]
+OF_FORM = [shortcut, hint] * 3 + [delete, repeat, swap, graft, nudge, junk, extreme]
 
 
 # Repairs

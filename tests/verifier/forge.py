@@ -4,8 +4,9 @@ Where the claim is true this is a proof. Where it is false this is a forgery tha
 everything else, so that only the rule which matters can reject it.
 """
 
+from collections import defaultdict
 from copy import copy
-from itertools import combinations
+from itertools import combinations, pairwise, product
 from math import inf
 
 from tests.verifier.model import Model
@@ -72,16 +73,74 @@ def case_tree(model, alpha, coalitions, clusters=()):
     return {"place": model.names[site], "branches": branches}
 
 
-def clauses(model, alpha, coalitions, labels=()):
+def given_clauses(model, alpha, coalitions):
+    """In the order of the specification."""
+    n, k = len(model.sites), model.k
+
+    def m(i, c):
+        return 1 + i * k + c
+
+    def at_least(i, j):
+        return 1 + n * k + i * n + j
+
+    orders = [sorted(model.sites, key=row.__getitem__) for row in model.d]
+    for i, order in enumerate(orders):
+        yield [m(i, c) for c in range(k)]
+        yield from ([-m(i, c), *(m(j, c - 1) for j in range(i))] for c in range(1, k))
+        yield from ([-at_least(i, j), at_least(i, h)] for h, j in pairwise(order))
+        pairs = product(model.sites, range(k))
+        yield from ([-m(i, c), -m(j, c), at_least(i, j)] for j, c in pairs if j != i)
+    for members in coalitions.values():
+        yield [
+            -at_least(i, j)
+            for i in members
+            for j in [
+                j for j in orders[i] if gains(model, alpha, loss(model, i, members), model.d[i][j])
+            ][:1]
+        ]
+
+
+def lemmas(model, alpha, coalitions, labels=()):
     """For each node of a case tree, after those below it, that the sites are not placed so."""
     clusters = [[i for i, label in enumerate(labels) if label == c] for c in range(model.k)]
     old = losses(model, clusters)
     if len(labels) < len(model.sites) and not any(
         blocks(model, alpha, members, old) for members in coalitions.values()
     ):
-        for label in range(min(model.k, len(labels) + 1)):
-            yield from clauses(model, alpha, coalitions, (*labels, label))
+        for label in range(min(model.k, max(labels, default=-1) + 2)):
+            yield from lemmas(model, alpha, coalitions, (*labels, label))
     yield [-(1 + i * model.k + label) for i, label in enumerate(labels)]
+
+
+def hinted(given, listed):
+    """Steps [clause, hints]. Where a clause does not follow, all its hints but the last hold."""
+    clauses, holding, steps = [], defaultdict(list), []
+
+    def add(clause):
+        clauses.append(set(clause))
+        for literal in clause if len(clause) > 1 else [0]:
+            holding[literal].append(len(clauses))
+
+    for clause in given:
+        add(clause)
+    for clause in listed:
+        false, hints = set(clause), []
+        waiting = [number for literal in (0, *clause) for number in holding[literal]]
+        for number in waiting:
+            if not (left := clauses[number - 1] - false):
+                hints.append(number)
+                break
+            if len(left) == 1 and (forced := -min(left)) not in false:
+                false.add(forced)
+                hints.append(number)
+                waiting += holding[forced]
+        steps.append([" ".join(map(str, numbers)) for numbers in (clause, hints or [1])])
+        add(clause)
+    return steps
+
+
+def clause_proof(model, alpha, coalitions):
+    return hinted(given_clauses(model, alpha, coalitions), lemmas(model, alpha, coalitions))
 
 
 def clique_proof(is_edge, weights, candidates, need):
@@ -155,9 +214,7 @@ def value_evidence(model, claim, twins=(), coalitions=None, clustering=None, by=
     low, high = model.bound(claim["at_least"]), model.bound(claim["at_most"])
     if low > 1:
         members = {name: model.indices(sites) for name, sites in coalitions.items()}
-        cover = (
-            case_tree(model, low, members) if by == "cases" else list(clauses(model, low, members))
-        )
+        cover = (case_tree if by == "cases" else clause_proof)(model, low, members)
         evidence["lower"] = {"coalitions": coalitions, by: cover}
     if high != inf:
         old = losses(model, map(model.indices, clustering))
@@ -170,7 +227,7 @@ def forged(instance, claim, twins=(), **hints):
     evidence = value_evidence if claim["notion"] == "value" else audit_evidence
     return {
         "format": "corecheck-certificate",
-        "version": 1,
+        "version": 2,
         "instance": instance,
         "claim": claim,
         **({"twins": twins} if twins else {}),

@@ -48,8 +48,8 @@ def test_a_valid_certificate_is_shown_with_its_instance(capsys):
     main(["valid"])
     assert capsys.readouterr().out.splitlines() == [
         "valid: valid",
-        "  For k = 2 and q = 2 (n = 3 agents), the certificate's clustering into 2 clusters has"
-        " core audit exactly 1.",
+        "  Under max loss, for k = 2 and q = 2 (n = 3 agents), the certificate's clustering into"
+        " 2 clusters has core audit exactly 1.",
         "  The instance, as it was read:",
         "    agents: a: 1, b: 1, c: 1",
         "    d(a, b) = 1",
@@ -96,4 +96,4 @@ def test_any_terminal_can_show_the_statement(stream):
     with redirect_stdout(stream()) as out:
         assert main(["every k"]) == 0
     out.seek(0)
-    assert re.search(r"For every k (≥|\\u2265) 1", out.read())
+    assert re.search(r"for every k (≥|\\u2265) 1", out.read())

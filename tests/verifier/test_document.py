@@ -102,3 +102,8 @@ def test_a_value_of_the_right_kind_is_returned(reader, arguments):
 def test_a_rejection_is_raised_through_each_place_and_names_it():
     with rejection("outer: inner: no"), read.inside("outer"), read.inside("inner"):
         read.require(False, "no")
+
+
+def test_a_word_may_hold_joiners_and_no_other_invisible_mark():
+    assert read.text("a\u200cb\u200dc", "it") == "a\u200cb\u200dc"
+    assert not any(map(read.is_printable, ["a\u200b", "a\u202e", "a\u200d\n"]))

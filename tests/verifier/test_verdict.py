@@ -14,7 +14,7 @@ MISSHAPEN = {
     "another format": ({"format": "vipr"}, "'format' must be"),
     "no version": ({"version": GONE}, "'version' must be"),
     "an earlier version": ({"version": 0}, "'version' must be 1"),
-    "a later version": ({"version": 2}, "'version' must be 1"),
+    "a later version": ({"version": 3}, "'version' must be 1 or 2"),
     "true for the version": ({"version": True}, "must be an integer"),
     "a float for the version": ({"version": 1.0}, "is a float"),
     "a float for k": ({"instance.k": 2.0}, "is a float"),

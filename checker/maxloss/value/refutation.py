@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from pysat.solvers import Glucose4, Minisat22
 
 from checker.budget import Budget
+from checker.errors import InputError
 from checker.maxloss.value.lazy import can_block, is_satisfiable, not_blocking_clauses
 from checker.maxloss.value.ranks import Coalition, RankedInstance, Threshold
-from checker.verifier.sat.clauses import Clause, Encoding
+from checker.verifier import Rejected
+from checker.verifier.maxloss.clauses import Encoding
 
 
 def needed_blockers(
@@ -32,8 +34,10 @@ def needed_blockers(
 
 def refutation(
     ranked: RankedInstance, coalitions: list[Coalition], threshold: Threshold
-) -> list[Clause]:
-    """From Glucose. MiniSat is the quicker on these clauses, but writes no proof."""
+) -> list[list[str]]:
+    """A clause proof with hints, from Glucose. MiniSat is quicker here, but writes no proof."""
+    from checker.certificate.hints import drup_lines, with_hints  # Numba is slow to import
+
     encoding = Encoding(ranked.ranks, ranked.k)
     clauses = [
         *encoding.clustering_clauses(),
@@ -41,5 +45,10 @@ def refutation(
     ]
     with Glucose4(bootstrap_with=clauses, with_proof=True) as solver:
         is_satisfiable(solver, Budget())
-        lines = [line.split()[:-1] for line in solver.get_proof() if not line.startswith("d")]
-    return [*(list(map(int, line)) for line in lines if line), []]
+        lines = drup_lines(solver.get_proof())
+    try:
+        return with_hints(clauses, lines)
+    except Rejected as error:  # the proof goes through a file, and can lose its end there
+        raise InputError(
+            f"no certificate is written: the SAT solver's proof is faulty ({error})"
+        ) from None

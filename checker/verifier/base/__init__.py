@@ -1,1 +1,1 @@
-"""What every kind of claim needs: the JSON document, exact arithmetic and the instance."""
+"""What every kind of claim needs: the document, arithmetic, instance, claim and statement."""

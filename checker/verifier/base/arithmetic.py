@@ -72,15 +72,18 @@ def _size(integers: Sequence[int]) -> int:
 class Field:
     """Q(t), where t is the one root of `modulus` between `low` and `high`."""
 
-    def __init__(self, modulus: Polynomial, low: Fraction, high: Fraction) -> None:
+    def __init__(self, written: str, ends: Sequence[str]) -> None:
+        low, high = (rational(end, "the field's interval", MAX_INTERVAL_CHARACTERS) for end in ends)
+        modulus = polynomial(written, "t", "the field's polynomial", MAX_FIELD_CHARACTERS)
         self.modulus, self.low, self.high = modulus, low, high
+        self.definition = f"t is the one root of {written} in [{', '.join(ends)}]"
         self.degree = len(modulus) - 1
         require(1 <= self.degree <= MAX_DEGREE, f"the field's degree must be 1 to {MAX_DEGREE}")
         require(modulus[-1] != 0, "the field's leading coefficient is 0")
         require(0 < low < high, "the field's interval must have 0 < low < high")
         at_low, at_high = evaluate(modulus, low), evaluate(modulus, high)
         require(at_low * at_high < 0, "the field's polynomial keeps its sign on the interval")
-        self._at_low, self._interval = at_low, (low, high)
+        self._at_low, self.interval = at_low, (low, high)
         self._halvings = self._work = 0
         self._powers = self._enclose_powers()
         # A multiple of the modulus with integer coefficients, the leading one positive.
@@ -128,18 +131,18 @@ class Field:
             self._narrow()
 
     def _narrow(self) -> None:
-        low, high = self._interval
+        low, high = self.interval
         for _ in range(32):
             middle = (low + high) / 2
             root_is_above = evaluate(self.modulus, middle) * self._at_low > 0
             low, high = (middle, high) if root_is_above else (low, middle)
             self._halvings += 1
-        self._interval = low, high
+        self.interval = low, high
         self._powers = self._enclose_powers()
 
     def _enclose_powers(self) -> list[tuple[int, int]]:
         """Integers around each power of t, times one scale. Powers increase, since t > 0."""
-        low, high = self._interval
+        low, high = self.interval
         scale = ceil(2**64 / (high - low))
         return [(floor(low**i * scale), ceil(high**i * scale)) for i in range(self.degree)]
 
@@ -180,10 +183,8 @@ class Field:
 
 def read_field(value: object) -> Field:
     field = record(value, "field", ("polynomial", "interval"))
-    ends = items(field["interval"], "the field's interval", 2)
-    low, high = (rational(end, "the field's interval", MAX_INTERVAL_CHARACTERS) for end in ends)
-    modulus = polynomial(field["polynomial"], "t", "the field's polynomial", MAX_FIELD_CHARACTERS)
-    return Field(modulus, low, high)
+    ends = [text(end, "an end") for end in items(field["interval"], "the field's interval", 2)]
+    return Field(text(field["polynomial"], "the field's polynomial"), ends)
 
 
 RATIONALS = {"polynomial": "t - 1", "interval": ["1/2", "2"]}

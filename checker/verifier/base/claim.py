@@ -21,6 +21,11 @@ class Claim:
     every_k: bool = False
     clusters: Sequence[Sequence[int]] = ()  # of an audit
 
+    @property
+    def is_exact(self) -> bool:
+        least, most = self.at_least, self.at_most
+        return least is None or (most is not None and least.equals(most))
+
 
 def read_claim(space: Space, certificate: Record) -> Claim:
     """Bounds of 1 and infinity need no evidence, and may carry none, as it would go unchecked."""

@@ -15,7 +15,7 @@ class Rejected(Exception):
 
 
 class Unreadable(Rejected):
-    """The text is not JSON at all."""
+    """The certificate cannot be read at all, so nothing is known about its claim."""
 
 
 def require(condition: bool, message: str) -> None:
@@ -29,7 +29,7 @@ def inside(place: str) -> Iterator[None]:
     try:
         yield
     except Rejected as error:
-        raise Rejected(f"{place}: {error}") from None
+        raise type(error)(f"{place}: {error}") from None
 
 
 def parse(source: str) -> object:
@@ -100,9 +100,14 @@ def boolean(value: object, where: str) -> bool:
     return value
 
 
+def is_printable(line: str) -> bool:
+    """Some scripts need the zero-width joiner and non-joiner within a word."""
+    return line.replace("\u200c", "").replace("\u200d", "").isprintable()
+
+
 def text(value: object, where: str) -> str:
     """One printable line, so that no name can pass for a line of the verifier's own."""
-    if not (isinstance(value, str) and value and value.isprintable()):
+    if not (isinstance(value, str) and value and is_printable(value)):
         raise Rejected(f"{where} must be a line of printable text")
     return value
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from .arithmetic import Field, spell, spell_rational
+from .arithmetic import spell, spell_rational
 from .claim import Claim, Factor
 from .space import Space
 
@@ -22,12 +22,12 @@ LARGEST_LISTED = 16  # sites
 def statement(space: Space, claim: Claim, loss: str) -> str:
     least, most = claim.at_least, claim.at_most
     low, high = _bound(least, space.squared), _bound(most, space.squared)
-    if least is None or (most is not None and least.equals(most)):
+    if claim.is_exact:
         bounds = f"exactly {low}"
     else:
         bounds = f"at least {low}" + ("" if most is None else f" and at most {high}")
     if re.search(r"\bt\b", bounds):
-        bounds += f", where {_generator(space.field)}"
+        bounds += f", where {space.field.definition}"
     if claim.notion == "value":
         what = "is a pseudometric and has" if claim.pseudometric else "has"
         if dimension := space.geometry.dimension:
@@ -66,17 +66,10 @@ def _bound(bound: Factor, squared: bool) -> str:
     return f"{decimal} ({'whose square is' if squared else 'that is,'} {exact})"
 
 
-def _generator(field: Field) -> str:
-    def end(value: Fraction) -> str:
-        decimal = _decimal(field.constant(value), squared=False)
-        return spell_rational(value) if decimal.endswith("...") else decimal
-
-    polynomial = spell(field.modulus, "t", descending=True)
-    return f"t is the one root of {polynomial} in [{end(field.low)}, {end(field.high)}]"
-
-
 def _decimal(number: Factor, squared: bool) -> str:
     """Every digit is right, and "..." marks where more follow."""
+    if number is None:
+        return "infinity"
     below, above = decimals(number, squared, PLACES)
     return below.rstrip("0").rstrip(".") if below == above else f"{below}..."
 
@@ -111,7 +104,7 @@ def description(space: Space) -> Iterator[str]:
     yield from (f"{name} is spelled {name!a}" for name in space.names if not name.isascii())
     yield "agents: " + ", ".join(f"{name}: {_weight(space, i)}" for i, name in enumerate(names))
     if space.field.degree > 1:
-        yield _generator(space.field)
+        yield space.field.definition
     for i, j in combinations(range(len(names)), 2):
         length = geometry.length(geometry.row(i)[j])
         yield f"d({names[i]}, {names[j]}){'^2' * space.squared} = {length}"

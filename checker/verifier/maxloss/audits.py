@@ -65,7 +65,7 @@ def _check_levels(space: Space, alpha: Number, clusters: Clusters, value: object
     entries = [record(entry, "a level", ("steps",), ("split",)) for entry in items(value, "levels")]
     top = max(old.values())
     caps = {top} | {old[space.site(entry["split"])] for entry in entries if "split" in entry}
-    require_few_levels(len(caps), len(space.names))
+    require(len(caps) * len(space.names) ** 2 <= MAX_GRAPH_BITS, "there are too many levels")
     blocking, within = blocking_graph(space, alpha, old, caps)
     goals = deque([(losing_more(old, 0), top)])
     for number, entry in enumerate(entries, 1):
@@ -80,7 +80,3 @@ def _check_levels(space: Space, alpha: Number, clusters: Clusters, value: object
                 level = old[space.site(entry["split"])]
                 goals += [(candidates, level), (candidates & losing_more(old, level), cap)]
     require(not goals, "the levels end with a case still open")
-
-
-def require_few_levels(levels: int, sites: int) -> None:
-    require(levels * sites**2 <= MAX_GRAPH_BITS, "there are too many levels")

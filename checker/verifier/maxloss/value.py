@@ -3,12 +3,14 @@
 from ..base.claim import Claim as Claim
 from ..base.document import Record, inside, record, require
 from ..base.space import Space, check_pseudometric, merge_twins
-from ..sat.clauses import check_clauses
+from .clauses import AddHints, check_clauses
 from .lower import check_cases, read_coalitions
 from .upper import check_in_core
 
 
-def check_value(whole: Space, claim: Claim, certificate: Record) -> None:
+def check_value(
+    whole: Space, claim: Claim, certificate: Record, add_hints: AddHints | None
+) -> None:
     """A claim for every k needs no check, since the padding lemma has no side condition."""
     space, _ = merge_twins(whole, certificate.get("twins", []))
     if claim.pseudometric:
@@ -22,7 +24,7 @@ def check_value(whole: Space, claim: Claim, certificate: Record) -> None:
             if "cases" in lower:
                 check_cases(space, claim.at_least, coalitions, lower["cases"], [])
             else:
-                check_clauses(space, claim.at_least, coalitions, lower["clauses"])
+                check_clauses(space, claim.at_least, coalitions, lower["clauses"], add_hints)
     if claim.at_most is not None:
         with inside("upper bound"):
             upper = record(certificate["upper"], "upper", ("clustering", "no_clique"))

@@ -131,7 +131,7 @@ def test_a_field_of_degree_forty():
     assert result.alpha.exact == "2^(1/5)"
     certificate = certified(result)
     assert certificate["instance"]["field"]["polynomial"].startswith("t^40")
-    assert "exactly 2^(1/5) (in" in checker.verify(certificate).statement
+    assert "exactly 1.148698... (" in checker.verify(certificate).statement
 
 
 @pytest.mark.parametrize("k", [3, 7, 10])

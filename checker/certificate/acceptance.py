@@ -1,0 +1,55 @@
+"""Whatever certificate is written, the verifier accepts. Every producer goes through `checked`."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from checker.certificate.layout import Certificate
+from checker.errors import InputError
+from checker.verifier import Rejected, verdict
+from checker.verifier.base.claim import Claim
+from checker.verifier.base.document import parse, require
+from checker.verifier.base.geometry import MAX_SYMBOLIC_SITES
+from checker.verifier.base.space import Space
+from checker.verifier.maxloss.audits import MAX_GRAPH_BITS
+
+
+def checked(draft: Mapping[str, Any]) -> Certificate:
+    """The draft as a certificate. Raises `InputError` if the verifier would not accept it."""
+    certificate = Certificate(draft)
+    try:
+        document, space, claim = verdict.read_certificate(parse(_as_json(draft)))
+        if _limits_suffice(document, space, claim):
+            _check_stated_losses(document, space)
+        else:
+            verdict.check_evidence(document, space, claim)
+        size, limit = len(certificate.text().encode()), verdict.MAX_BYTES
+        require(size <= limit, f"it is larger than the limit of {limit:,} bytes")
+    except Rejected as error:
+        raise InputError(f"no certificate is written: the verifier would say, {error}") from None
+    return certificate
+
+
+def _as_json(draft: Mapping[str, Any]) -> str:
+    try:
+        return json.dumps(dict(draft))
+    except ValueError:
+        raise Rejected("an integer has too many digits") from None
+
+
+def _limits_suffice(document: Mapping[str, Any], space: Space, claim: Claim) -> bool:
+    """Whether the evidence is slow to check, and has nothing that could pass a limit on work.
+
+    That is so for a coalition and clique proofs on many sites, whose distances are then integers.
+    """
+    sites, levels = len(space.names), document.get("upper", {}).get("levels", [])
+    few_levels = (1 + sum("split" in level for level in levels)) * sites**2 <= MAX_GRAPH_BITS
+    only_cliques = claim.notion != "value" or not (claim.pseudometric or "lower" in document)
+    return sites > MAX_SYMBOLIC_SITES and few_levels and only_cliques
+
+
+def _check_stated_losses(document: Mapping[str, Any], space: Space) -> None:
+    """Only that the verifier can read them, since a number has a limit on its length."""
+    for gain in document.get("lower", {}).get("gains", {}).values():
+        for number in gain.values():
+            space.field.enclosed(number, "a loss")
