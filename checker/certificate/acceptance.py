@@ -11,18 +11,22 @@ from checker.verifier.base.claim import Claim
 from checker.verifier.base.document import parse, require
 from checker.verifier.base.geometry import MAX_SYMBOLIC_SITES
 from checker.verifier.base.space import Space
+from checker.verifier.base.statement import statement
 from checker.verifier.maxloss.audits import MAX_GRAPH_BITS
+from checker.verifier.maxloss.losses import LOSS
 
 
 def checked(draft: Mapping[str, Any]) -> Certificate:
-    """The draft as a certificate. Raises `InputError` if the verifier would not accept it."""
-    certificate = Certificate(draft)
+    """The draft with its statement. Raises `InputError` if the verifier would not accept that."""
+    opening = {"format": verdict.FORMAT, "version": verdict.VERSION, "statement": None}
+    certificate = Certificate({**opening, **draft})
     try:
-        document, space, claim = verdict.read_certificate(parse(_as_json(draft)))
+        document, space, claim = verdict.read_certificate(parse(_as_json(certificate)))
         if _limits_suffice(document, space, claim):
             _check_stated_losses(document, space)
         else:
             verdict.check_evidence(document, space, claim)
+        certificate["statement"] = statement(space, claim, LOSS)
         size, limit = len(certificate.text().encode()), verdict.MAX_BYTES
         require(size <= limit, f"it is larger than the limit of {limit:,} bytes")
     except Rejected as error:
@@ -30,9 +34,9 @@ def checked(draft: Mapping[str, Any]) -> Certificate:
     return certificate
 
 
-def _as_json(draft: Mapping[str, Any]) -> str:
+def _as_json(certificate: Certificate) -> str:
     try:
-        return json.dumps(dict(draft))
+        return json.dumps(certificate)
     except ValueError:
         raise Rejected("an integer has too many digits") from None
 

@@ -1,4 +1,4 @@
-"""The parts that all certificates share: the instance, numbers in its field, and the header."""
+"""The parts that all certificates share: the instance, and numbers in its field."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -18,7 +18,6 @@ from checker.instance import Instance, Points
 from checker.verifier import Rejected
 from checker.verifier.base.arithmetic import read_field, spell
 from checker.verifier.base.geometry import MAX_SYMBOLIC_SITES
-from checker.verifier.verdict import FORMAT, VERSION
 
 DIGITS = 6
 LARGEST_READABLE = 30  # a larger rational table is stored as integers
@@ -87,8 +86,6 @@ class Writer:
         free_text = {"instance": title, **(words or {})}
         free_text["notes"] = [*free_text.get("notes", ()), *self.instance.notes]
         sections = {
-            "format": FORMAT,
-            "version": VERSION if "clauses" in cast(Any, evidence.get("lower") or {}) else 1,
             "free_text": {key: list(lines) for key, lines in free_text.items() if lines},
             "claim": dict(claim),
             "instance": self.written_instance(),

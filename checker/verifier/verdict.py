@@ -69,6 +69,8 @@ def verify_text(source: str, add_hints: AddHints = _cannot_add_hints) -> Verdict
         verdict = check_evidence(*read_certificate(parse(source)), add_hints)
     except RecursionError:
         raise Rejected("the certificate is nested too deeply") from None
+    stated = verdict.certificate.get("statement", verdict.statement)  # version 1 has none
+    require(stated == verdict.statement, f"'statement' must be {verdict.statement!r}")
     return verdict
 
 
@@ -78,7 +80,7 @@ def read_certificate(document: object) -> tuple[Record, Space, Claim]:
     require(header.get("format") == FORMAT, f"'format' must be {FORMAT!r}")
     version = integer(header.get("version"), "'version'")
     require(version in (1, VERSION), f"'version' must be 1 or {VERSION}")
-    required = ["format", "version", "instance", "claim"]
+    required = ["format", "version", "instance", "claim"] + ["statement"] * (version > 1)
     optional = ("free_text", "twins", "lower", "upper", "replay")
     certificate = record(header, "the certificate", required, optional)
     free_text(certificate.get("free_text", {}))
@@ -90,6 +92,7 @@ def read_certificate(document: object) -> tuple[Record, Space, Claim]:
 def check_evidence(
     certificate: Record, space: Space, claim: Claim, add_hints: AddHints = _cannot_add_hints
 ) -> Verdict:
+    """Everything that is left to check, but that the certificate opens with the same statement."""
     version = integer(certificate["version"], "'version'")
     if claim.notion == "value":
         check_value(space, claim, certificate, add_hints if version == 1 else None)
@@ -98,7 +101,7 @@ def check_evidence(
     replay, repaired = None, list[str]()
     if "replay" in certificate:
         with inside("replay"):
-            replay, repaired = check_replay(space, claim, certificate["replay"])
+            replay, repaired = check_replay(space, claim, certificate["replay"], version)
     low, _ = decimals(claim.at_least, space.squared, BOUND_PLACES)
     _, high = decimals(claim.at_most, space.squared, BOUND_PLACES)
     words = statement(space, claim, LOSS)

@@ -9,6 +9,7 @@ import pytest
 from checker.verifier import Rejected, verify_text
 from checker.verifier.base.space import read_space
 from tests.verifier.forge import forged
+from tests.verifier.wording import restated
 
 GONE = object()
 
@@ -98,7 +99,10 @@ def cycle(distances=(), **fields):
 
 
 def changed(document, edits):
-    """A copy with each path, such as "lower.coalition.0", set to its value or else `GONE`."""
+    """A copy with each path, such as "lower.coalition.0", set to its value or else `GONE`.
+
+    A certificate's statement follows the changes, unless it is changed itself.
+    """
     document = json.loads(json.dumps(document))
     for path, new in edits.items():
         node = document
@@ -109,7 +113,7 @@ def changed(document, edits):
             del node[last]
         else:
             node[last] = new
-    return document
+    return restated(document) if "statement" in document and "statement" not in edits else document
 
 
 def verified(certificate):

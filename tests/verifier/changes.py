@@ -14,6 +14,7 @@ from tests.verifier import forge
 from tests.verifier.build import number
 from tests.verifier.judge import Replay
 from tests.verifier.model import Model, polynomial, truth
+from tests.verifier.wording import restated
 
 HAIR = fmpq(1, 10**30)
 FACTORS = [fmpq(1, 2), fmpq(2), fmpq(9, 10), fmpq(11, 10), 1 + HAIR, 1 - HAIR]
@@ -218,6 +219,19 @@ def formula(certificate, rng):
 # Anywhere
 
 
+def word(certificate, rng):
+    words = certificate["statement"].split()
+    at = rng.randrange(len(words))
+    words[at : at + 1] = rng.choice([[], [rng.choice(words)], ["not", words[at]]])
+    certificate["statement"] = " ".join(words)
+
+
+def version(certificate, rng):
+    certificate["version"] = 3 - certificate["version"]
+    certificate.pop("statement", None)
+    certificate |= restated(certificate)
+
+
 def delete(certificate, rng):
     node, key = place(certificate, rng)
     del node[key]
@@ -262,7 +276,7 @@ def extreme(certificate, rng):
 
 OF_MEANING = [distance, weights, bound, coalition, clustering] * 3 + [formula] * 4
 OF_MEANING += [quota, into_family, field, flag, notion] + [twins, overclaim] * 2
-OF_FORM = [shortcut, hint] * 3 + [delete, repeat, swap, graft, nudge, junk, extreme]
+OF_FORM = [shortcut, hint] * 3 + [delete, repeat, swap, graft, nudge, junk, extreme, word, version]
 
 
 # Repairs
@@ -313,9 +327,8 @@ def forge_a_proof(certificate):
             "clustering": certificate.get("upper", {}).get("clustering", [names]),
             "by": "clauses" if "clauses" in lower else "cases",
         }
-    certificate |= forge.forged(
-        certificate["instance"], claim, certificate.get("twins", ()), **hints
-    )
+    forgery = forge.forged(certificate["instance"], claim, certificate.get("twins", ()), **hints)
+    certificate |= {key: forgery[key] for key in ("lower", "upper") if key in forgery}
 
 
 def claim_the_coalition(certificate):

@@ -10,6 +10,7 @@ from itertools import combinations, pairwise, product
 from math import inf
 
 from tests.verifier.model import Model
+from tests.verifier.wording import restated
 
 CLOSE = {"colours": ""}
 
@@ -225,7 +226,7 @@ def value_evidence(model, claim, twins=(), coalitions=None, clustering=None, by=
 def forged(instance, claim, twins=(), **hints):
     """A whole certificate. A value needs hints: its `coalitions` and its `clustering`."""
     evidence = value_evidence if claim["notion"] == "value" else audit_evidence
-    return {
+    certificate = {
         "format": "corecheck-certificate",
         "version": 2,
         "instance": instance,
@@ -233,3 +234,4 @@ def forged(instance, claim, twins=(), **hints):
         **({"twins": twins} if twins else {}),
         **evidence(Model(instance), claim, twins, **hints),
     }
+    return restated(certificate)

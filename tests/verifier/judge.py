@@ -9,6 +9,7 @@ from gmpy2 import mpq
 from tests.verifier import agents
 from tests.verifier.model import Model, polynomial, truth
 from tests.verifier.replays import padded_parts
+from tests.verifier.wording import statement
 
 WHOLE = "the whole proof"
 LATER = (0, 1, 2, 10**6)  # a family is tried at these distances from its first q
@@ -37,6 +38,8 @@ def falsehoods(certificate):
         alpha = truth(model, claim, q)
         if not (model.at_most(low, alpha) and model.at_most(alpha, high)):
             yield f"the truth at q = {q} is {alpha}"
+    if certificate["version"] > 1 and certificate["statement"] != statement(certificate):
+        yield "the statement is not that of the claim"
     if "replay" in certificate:
         yield from Replay(certificate).falsehoods()
 

@@ -6,7 +6,7 @@ from functools import cache
 from gmpy2 import mpq
 
 from tests.verifier import agents
-from tests.verifier.build import CYCLE_COALITIONS, CYCLE_HINTS, cycle, number, value
+from tests.verifier.build import CYCLE_COALITIONS, CYCLE_HINTS, changed, cycle, number, value
 from tests.verifier.forge import losses, no_clique
 from tests.verifier.model import Model, polynomial
 
@@ -104,4 +104,5 @@ def replayed():
         "steps": steps,
         "padding": padding("G1 G1 c | G2 a b | G3 G3 w dummy1 | dummy1 dummy1"),
     }
-    return value(cycle(), 2, 2, every_k=True, **CYCLE_HINTS) | {"replay": replay}
+    first_version = changed(value(cycle(), 2, 2, every_k=True, **CYCLE_HINTS), {"version": 1})
+    return first_version | {"replay": replay}

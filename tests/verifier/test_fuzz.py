@@ -24,6 +24,7 @@ from tests.verifier.build import CYCLE_DISTANCES, CYCLE_FAMILY, CYCLE_HINTS, ROO
 from tests.verifier.judge import falsehoods
 from tests.verifier.model import Model, core_value, truth
 from tests.verifier.replays import replayed
+from tests.verifier.wording import restated
 
 COUNT = int(os.environ.get("CORECHECK_FUZZ", "1500"))
 BATCHES = 4
@@ -135,6 +136,8 @@ def fuzzed(seed, rng):
             apply_one(changes.OF_MEANING, certificate, rng)
         if of_meaning:
             rng.choice(changes.REPAIRS)(certificate)
+        if rng.random() < 0.9:
+            certificate = restated(certificate)
         for _ in range(of_form):
             apply_one(changes.OF_FORM, certificate, rng)
     return json.dumps(certificate)
@@ -185,6 +188,8 @@ def test_the_judge_finds_a_false_claim():
         ({"replay.steps.0.show": [["crowded"]]}, "the step facts is false"),
     ]:
         assert next(falsehoods(build.changed(replayed(), edits))) == reason
+    misstated = build.changed(value(cycle()), {"statement": "The core is empty."})
+    assert list(falsehoods(misstated)) == ["the statement is not that of the claim"]
 
 
 def test_the_quick_brute_force_agrees_with_algorithm_1():

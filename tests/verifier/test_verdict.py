@@ -8,6 +8,7 @@ from checker.verifier import Unreadable, verdict, verify_file, verify_text
 from tests.verifier.build import GONE, audit, changed, each, line, rejection, rejects, verified
 
 VALID = audit(line(2, [0, 1, 10, 13]), "a c | b d", 10, 10)
+SAID = VALID["statement"]
 
 MISSHAPEN = {
     "no format": ({"format": GONE}, "'format' must be"),
@@ -19,7 +20,13 @@ MISSHAPEN = {
     "a float for the version": ({"version": 1.0}, "is a float"),
     "a float for k": ({"instance.k": 2.0}, "is a float"),
     "an unknown section": ({"assume": {}}, "unknown field 'assume'"),
-    "a statement of the prover's own": ({"statement": "P = NP"}, "unknown field"),
+    "no statement": ({"statement": GONE}, "lacks 'statement'"),
+    "a statement of the prover's own": ({"statement": "P = NP"}, "'statement' must be \"Under"),
+    "null for the statement": ({"statement": None}, "'statement' must be"),
+    "a statement that is cut short": ({"statement": SAID[:-1]}, "'statement' must be"),
+    "a statement that goes on": ({"statement": f"{SAID} So P = NP."}, "'statement' must be"),
+    "the statement of another bound": ({"statement": SAID.replace("10", "9")}, "'statement' must"),
+    "a statement in version 1": ({"version": 1, "statement": SAID}, "unknown field 'statement'"),
     "no instance": ({"instance": GONE}, "lacks 'instance'"),
     "a faulty instance": ({"instance.k": 0}, "instance: k must be"),
     "no claim": ({"claim": GONE}, "lacks 'claim'"),
@@ -37,6 +44,12 @@ MISSHAPEN = {
 @each(("edits", "reason"), MISSHAPEN)
 def test_a_misshapen_certificate_is_rejected(edits, reason):
     rejects(changed(VALID, edits), reason)
+
+
+def test_version_1_proves_the_statement_that_it_does_not_hold():
+    first = changed(VALID, {"version": 1})
+    assert "statement" not in first
+    assert verified(first).statement == SAID
 
 
 @pytest.mark.parametrize("source", ["null", "[]", "true", '"valid"', "{}"])

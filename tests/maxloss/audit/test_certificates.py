@@ -16,13 +16,14 @@ from checker.verifier import Rejected, verify_text
 from checker.verifier.maxloss import audits
 from checker.verifier.maxloss.losses import loss
 from checker.verifier.maxloss.rounded_points import rounded
+from tests.verifier.wording import restated
 
 POINTS = np.random.default_rng(3).integers(0, 30, size=(40, 2))
 LABELS = [i % 4 for i in range(40)]
 
 
 def verify(certificate):
-    return verify_text(json.dumps(certificate))
+    return verify_text(json.dumps(restated(certificate)))
 
 
 @pytest.fixture(scope="module")
