@@ -1,23 +1,50 @@
-"""Which case of a verified certificate a clustering falls under, and who blocks it."""
+"""Which case of a verified certificate a clustering falls under, and who blocks it.
+
+`written_cases` and `machine_cases` set out the certificate's proofs for looking up. `explain`
+looks a clustering up in them, and so does the script on a report's page.
+"""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeAlias
 
 from checker.certificate.clusterings import count_agents, split_words
 from checker.errors import InputError
 from checker.verifier import Verdict
 from checker.verifier.base.arithmetic import Number
 from checker.verifier.base.space import Space
+from checker.verifier.base.statement import spell_clusters
+from checker.verifier.maxloss.losses import loss
 from checker.verifier.maxloss.lower import gains_by
+from checker.verifier.replay.agent_sets import Mask, Part
 from checker.verifier.replay.padding import padded
-from checker.verifier.replay.patterns import Counts, pattern_of
-from checker.verifier.replay.steps import WHOLE, Replay
-from checker.verifier.statement import spell_clusters
+from checker.verifier.replay.patterns import Counts
+from checker.verifier.replay.steps import WHOLE, Replay, Step
 
-Part = tuple[int, int]  # a site's agents in one cluster
-Blocker = tuple[str | None, str, list[Part]]  # the case, the coalition's name, and its members
+PADDING, DUMMIES = "the padding lemma", "the dummies"
+
+
+@dataclass(frozen=True)
+class Case:
+    """A case of a proof, and the coalition that blocks the clusterings in it."""
+
+    name: str | None
+    coalition: str
+    sites: list[int] | None  # None for the others in the anchor's cluster
+    gap: str | None = None  # the step whose cases, as printed, leave this one out
+
+
+@dataclass(frozen=True)
+class Split:
+    """A branch for each cluster that these twins may be in, in order of first use."""
+
+    twins: list[int]
+    branches: list["Tree"]
+
+
+Tree: TypeAlias = Split | list[Case]  # at a leaf, one of the cases applies
 
 
 @dataclass(frozen=True)
@@ -28,6 +55,7 @@ class Inequality:
     new: Number
     old: Number
     farthest: str
+    is_tight: bool  # the two sides are equal at the bound
 
 
 @dataclass(frozen=True)
@@ -35,112 +63,141 @@ class Explanation:
     case: str | None
     name: str | None  # of the coalition
     inequalities: list[Inequality]
+    gap: str | None = None
 
     @property
     def coalition(self) -> list[str] | None:
         return list(dict.fromkeys(line.member for line in self.inequalities)) or None
 
 
+@lru_cache(1)  # evaluating again would count against the replay's limit on work
+def written_cases(replay: Replay) -> list[tuple[Case, Mask]]:
+    """Assign each pattern to the first case that it satisfies, and the first coalition to block."""
+
+    def assign(step: Step, patterns: Mask, gap: str | None) -> Iterator[tuple[Case, Mask]]:
+        fields: Any = step.fields
+        if gap is None and "cases" in fields.get("printed", {}):
+            missed = patterns & replay.printed_failures(step)
+            yield from assign(step, missed, step.name)
+            patterns &= ~missed
+        for case in (cases := replay.cases(step)):
+            yield from assign(case, patterns & case.scope, gap)
+            patterns &= ~case.scope
+        for coalition in [] if cases else fields["blocked_by"]:
+            if blocked := patterns & replay.blocked([coalition]):
+                named = isinstance(coalition, str)
+                name = coalition if named else "the rest of that cluster"
+                yield (
+                    Case(step.name, name, replay.coalitions[name] if named else None, gap),
+                    blocked,
+                )
+                patterns &= ~blocked
+
+    return list(assign(replay.steps[WHOLE], replay.everything, None))
+
+
+def machine_cases(verdict: Verdict) -> Tree:
+    """The certificate's case tree. A clause proof or an audit is a single leaf."""
+    certificate, space = dict[str, Any](verdict.certificate), verdict.space
+    lower, twins = certificate["lower"], {own[0]: own for own in certificate.get("twins", [])}
+
+    def sites(names: list[str]) -> list[int]:
+        return [space.index[twin] for name in names for twin in twins.get(name, [name])]
+
+    def case(name: str, coalition: str) -> Case:
+        return Case(name, coalition, sites(lower["coalitions"][coalition]))
+
+    def tree(node: Any) -> Tree:
+        if "place" in node:
+            return Split(sites([node["place"]]), list(map(tree, node["branches"])))
+        return [case(spell_clusters(node["case"]), node["coalition"])]
+
+    if verdict.claim.notion != "value":
+        return [Case(None, "the coalition", sites(lower["coalition"]))]
+    if "cases" in lower:
+        return tree(lower["cases"])
+    return [case("the clause proof", coalition) for coalition in lower["coalitions"]]
+
+
 def explain(verdict: Verdict, clustering: str, q: int | None = None) -> Explanation:
+    space, q, counts = _read(verdict, clustering, q)
+    if "lower" not in verdict.certificate:
+        return Explanation(None, None, [])
+    for case, members in _candidates(verdict, space, q, counts):
+        if lines := _inequalities(verdict, space, counts, members):
+            return Explanation(case.name, case.coalition, lines, case.gap)
+    raise RuntimeError("a verified certificate blocks every clustering")
+
+
+def _read(verdict: Verdict, clustering: str, q: int | None) -> tuple[Space, int, Counts]:
+    """The instance with any groups of dummies that the clustering names, q, and the clustering."""
     space, claim = verdict.space, verdict.claim
     words, stated = split_words(clustering)
-    if q and stated and q != stated:
+    if q is None:
+        q = space.quota if stated is None else stated
+    elif stated not in (None, q):
         raise InputError(f"the clustering is for q = {stated}, and q is set to {q}")
-    q = q or stated or space.quota
     if q < space.quota or (q > space.quota and not space.family):
         raise InputError(f"the certificate is for q {'≥' if space.family else '='} {space.quota}")
     unknown = {name for cluster in words for name, _ in cluster} - set(space.index)
     dummies = {found[1] for name in unknown if (found := re.fullmatch(r"dummy(\d+)(:\d+)?", name))}
-    whole = padded(space, len(dummies)) if dummies and claim.every_k else space
-    counts = count_agents(whole, q, words)
-    if claim.notion == "value" and len(counts) > whole.k:
-        raise InputError(f"there are {len(counts)} clusters, and k is {whole.k}")
+    if dummies and claim.every_k:
+        space = padded(space, len(dummies))
+    counts = count_agents(space, q, words)
+    if claim.notion == "value" and len(counts) > space.k:
+        raise InputError(f"there are {len(counts)} clusters, and k is {space.k}")
     if claim.notion != "value":
-        _require_audited(verdict, counts)
-    if "lower" not in verdict.certificate:
-        return Explanation(None, None, [])
-
-    for case, name, members in _candidates(verdict, q, counts, len(whole.names)):
-        if lines := _inequalities(verdict, whole, counts, members):
-            return Explanation(case, name, lines)
-    raise RuntimeError("a verified certificate blocks every clustering")
+        stated_claim: Any = verdict.certificate["claim"]
+        audited = space.clustering(stated_claim["clustering"])
+        if sorted(map(sorted, counts)) != sorted(map(sorted, audited)):
+            raise InputError("this certificate is the audit of one clustering, and it is another")
+    return space, q, counts
 
 
-def _require_audited(verdict: Verdict, counts: Counts) -> None:
-    claim: Any = verdict.certificate["claim"]
-    audited = {frozenset(cluster) for cluster in verdict.space.clustering(claim["clustering"])}
-    if set(map(frozenset, counts)) != audited or len(counts) != len(audited):
-        raise InputError("this certificate is the audit of one clustering, and it is another")
+def _candidates(
+    verdict: Verdict, space: Space, q: int, counts: Counts
+) -> Iterator[tuple[Case, list[Part]]]:
+    """The cases that may apply, each with its coalition's members. The first that blocks does."""
+    real = len(verdict.space.names)
+    for group in range(real, len(space.names)):
+        yield Case(PADDING, DUMMIES, [group]), _parts(counts, [group])
+
+    # Each group of dummies now has a cluster to itself, which leaves at most k for the others.
+    counts = [{i: n for i, n in cluster.items() if i < real} for cluster in counts]
+    replay = verdict.replay
+    if replay and (bit := replay.position(q, list(filter(None, counts)))) is not None:
+        case = next(case for case, patterns in written_cases(replay) if patterns >> bit & 1)
+        parts = _parts(counts, case.sites or list(range(real)))
+        if case.sites is None:
+            parts = [(i, c) for i, c in parts if replay.anchor in counts[c] and i != replay.anchor]
+        yield case, parts
+
+    # The tree keeps twins together. Moving them to where they lose least raises no loss.
+    tree, used = machine_cases(verdict), list[int]()
+    while isinstance(tree, Split):
+        _, c = min(_parts(counts, tree.twins), key=lambda at: loss(space, at[0], counts[at[1]]))
+        used += [c] * (c not in used)
+        tree = tree.branches[used.index(c)]
+    for case in tree:
+        yield case, _parts(counts, case.sites or [])
+
+
+def _parts(counts: Counts, sites: list[int]) -> list[Part]:
+    """Each site, with each cluster that holds some of its agents."""
+    return [(site, c) for site in sites for c, cluster in enumerate(counts) if site in cluster]
 
 
 def _inequalities(
     verdict: Verdict, space: Space, counts: Counts, members: list[Part]
 ) -> list[Inequality]:
     """One for each member, or none if some member does not gain enough."""
-    lines, sites, length = [], [site for site, _ in members], space.geometry.length
+    lines, sites, bound = [], [site for site, _ in members], verdict.claim.at_least
     for site, c in members:
         row = space.geometry.row(site)
-        new, farthest = space.loss(site, sites), max(counts[c], key=row.__getitem__)
-        if not gains_by(space, verdict.claim.at_least, new, row[farthest]):
+        after, farthest = loss(space, site, sites), max(counts[c], key=row.__getitem__)
+        if not gains_by(space, bound, after, row[farthest]):
             return []
-        names = space.names[site], space.names[farthest]
-        lines.append(Inequality(names[0], length(new), length(row[farthest]), names[1]))
+        new, old = map(space.geometry.length, (after, row[farthest]))
+        is_tight = bound is not None and (bound * new).equals(old)
+        lines.append(Inequality(space.names[site], new, old, space.names[farthest], is_tight))
     return lines
-
-
-def _candidates(verdict: Verdict, q: int, counts: Counts, sites: int) -> Iterator[Blocker]:
-    """The coalitions to which the certificate's proof sends this clustering, its best first."""
-    space, certificate = verdict.space, dict[str, Any](verdict.certificate)
-    lower = certificate["lower"]
-    if verdict.claim.notion != "value":
-        yield None, "the coalition", _parts(counts, space.sites(lower["coalition"], "it"))
-    for group in range(len(space.names), sites):
-        yield "the padding lemma", "the dummies", _parts(counts, [group])
-
-    # Each group of dummies now has a cluster to itself, which leaves at most k for the others.
-    own = [{i: n for i, n in cluster.items() if i < len(space.names)} for cluster in counts]
-    if verdict.replay and sum(map(bool, own)) == space.k:
-        yield from _replayed(verdict.replay, q, own)
-    twins = {group[0]: group for group in certificate.get("twins", [])}
-    if "cases" in lower:
-        leaf = _leaf(space, own, lower["cases"], twins)
-        blockers = {leaf["coalition"]: spell_clusters(leaf["case"])}
-    else:
-        blockers = dict.fromkeys(lower["coalitions"], "the clause proof")
-    for name, case in blockers.items():
-        members = [
-            twin for first in lower["coalitions"][name] for twin in twins.get(first, [first])
-        ]
-        yield case, name, _parts(own, space.sites(members, name))
-
-
-def _parts(counts: Counts, sites: list[int]) -> list[Part]:
-    return [(site, c) for site in sites for c, cluster in enumerate(counts) if site in cluster]
-
-
-def _replayed(replay: Replay, q: int, counts: Counts) -> Iterator[Blocker]:
-    logic, step = replay.logic, replay.steps[WHOLE]
-    place = logic.patterns.index(pattern_of(q, list(filter(None, counts)), logic.anchor))
-    while cases := replay.cases(step):
-        step = next(case for case in cases if case.scope >> place & 1)
-    for coalition in dict[str, Any](step.fields)["blocked_by"]:
-        if not replay.blocked([coalition]) >> place & 1:
-            continue
-        if isinstance(coalition, str):
-            yield step.name, coalition, _parts(counts, logic.coalitions[coalition])
-        else:
-            (c,) = (c for c, cluster in enumerate(counts) if logic.anchor in cluster)
-            guests = [(site, c) for site in counts[c] if site != logic.anchor]
-            yield step.name, "the rest of that cluster", guests
-
-
-def _leaf(space: Space, counts: Counts, node: Any, twins: dict[str, list[str]]) -> Any:
-    """Follow the tree, with all twins moved to the cluster in which they lose least."""
-    placed: list[int] = []
-    while "place" in node:
-        group = space.sites(twins.get(node["place"], [node["place"]]), "twins")
-        _, c = min(_parts(counts, group), key=lambda part: space.loss(part[0], counts[part[1]]))
-        if c not in placed:
-            placed.append(c)
-        node = node["branches"][placed.index(c)]
-    return node

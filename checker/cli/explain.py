@@ -10,7 +10,7 @@ from checker.cli.common import add_settings, answer, settings
 from checker.errors import InputError, located
 from checker.exact import Real
 from checker.exact.scope import whole_number
-from checker.verifier.statement import spell_clusters
+from checker.verifier.base.statement import spell_clusters
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,11 +38,18 @@ def run(arguments: argparse.Namespace) -> int:
             "before": as_real(line.old, squared).to_json(),
             "after": as_real(line.new, squared).to_json(),
             "farthest": line.farthest,
+            "tight": line.is_tight,
         }
         for line in found.inequalities
     ]
-    blocker = {"case": found.case, "name": found.name, "coalition": found.coalition}
-    document = {**blocker, "bound": bound.to_json(), "members": members}
+    document = {
+        "case": found.case,
+        "gap": found.gap is not None,
+        "name": found.name,
+        "coalition": found.coalition,
+        "bound": bound.to_json(),
+        "members": members,
+    }
     answer(arguments, document, "\n".join(_lines(found, bound)))
     return 0
 
@@ -52,13 +59,21 @@ def _lines(found: Explanation, bound: Real) -> Iterator[str]:
         yield "The certificate's lower bound is 1, so it names no blocking coalition."
         yield "To learn whether some coalition blocks this clustering, use `corecheck audit`."
         return
-    if found.case:
+    if found.gap:
+        yield f'Case: the gap. No printed sub-case of "{found.gap}" covers this clustering.'
+        yield f'The repair covers it, in "{found.case}".'
+    elif found.case:
         yield f"Case: {found.case}"
     members = spell_clusters([found.coalition])
     yield f"Blocked by {found.name} = {{{members}}}, for every α < {bound}:"
     for line in found.inequalities:
         new, old = as_real(line.new, bound.squared), as_real(line.old, bound.squared)
+        distance = f"d({line.member}, {line.farthest})"
         yield (
-            f"  {line.member}: α * ({new.exact}) < {old.exact} = d({line.member}, {line.farthest})"
-            f"   [its loss falls from {old.decimal} to {new.decimal}]"
+            f"  {line.member}: α * ({_brief(new)}) < {_brief(old)} = {distance}"
+            f"   [its loss falls from {old.decimal} to {new.decimal}{'; tight' * line.is_tight}]"
         )
+
+
+def _brief(length: Real) -> str:
+    return length.decimal if length.polynomial else length.exact

@@ -52,8 +52,11 @@ def in_powers(number: Number, t: Algebraic) -> str | None:
     columns = [in_field(x, field) for x in (*(t**i for i in range(degree)), number)]
     system = fmpq_mat([[column[i] for column in columns] for i in range(field.generator.degree)])
     solved, rank = system.rref()
-    coefficients = fmpq_poly([solved[i, degree] for i in range(degree)])
-    return spell(fractions(coefficients), "t") if rank == degree else None
+    if rank > degree:
+        return None
+    coefficients = fractions(fmpq_poly([solved[i, degree] for i in range(degree)]))
+    # 1 + t, but t^2 - 1
+    return spell(coefficients, "t", descending=next(filter(None, coefficients), 0) < 0)
 
 
 def minimal_polynomial(root: Root) -> str:

@@ -10,7 +10,7 @@ from checker.report.subject import Subject
 @dataclass(frozen=True)
 class Member:
     site: int
-    cluster: int  # numbered from 1
+    cluster: str  # its label
     old: Quantity
     new: Quantity
     gain: Real
@@ -27,7 +27,8 @@ class Gains:
 def gains(subject: Subject) -> Gains:
     """From the losses that the certificate states, each of which the verifier has recomputed."""
     space, stated = subject.space, subject.document["lower"]["gains"]
-    label = {site: c for c, cluster in enumerate(subject.clusters, 1) for site in cluster}
+    labelled = zip(subject.labels, subject.clusters, strict=True)
+    label = {site: own for own, cluster in labelled for site in cluster}
     members = []
     for site in subject.coalition:
         old, new = (

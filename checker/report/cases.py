@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import count
 from typing import Any
 
 from checker.exact import Real
-from checker.report.quantities import DIGITS, Quantity, decimal
+from checker.report.quantities import DIGITS, Quantity
 from checker.report.subject import Subject
 from checker.report.typeset import Math, applied, clustering, name, symbols
 from checker.verifier.maxloss.lower import placements
@@ -18,24 +17,40 @@ MAX_DIGITS = 15
 
 @dataclass(frozen=True)
 class Inequality:
-    """α · new < old for every α below the bound, which is where `left` is taken."""
+    """α · after < before, for every α below the bound. `left` is the left side at the bound."""
 
     member: Math
-    formula: Math
+    mate: Math  # the farthest in its cluster
+    partner: Math  # the farthest in the coalition
+    before: Quantity
+    after: Quantity
     left: Real
-    right: Real
+
+    @property
+    def right(self) -> Real:
+        return self.before.real
 
     @property
     def is_tight(self) -> bool:
         return self.left == self.right
 
-    @cached_property
+    @property
     def digits(self) -> int:
-        """Enough for the decimals to tell unequal sides apart, unless they are extremely close."""
-        for digits in range(DIGITS, MAX_DIGITS, 3):
-            if self.is_tight or decimal(self.left, digits) != decimal(self.right, digits):
-                return digits
-        return MAX_DIGITS
+        return digits_apart(self.left, self.right)
+
+    @property
+    def formula(self) -> Math:
+        new, old = (applied(name("d"), self.member, other) for other in (self.partner, self.mate))
+        left = symbols("α·") + new + symbols(" = α·") + self.after.factor
+        return left + symbols(" < ") + self.before.brief + symbols(" = ") + old
+
+
+def digits_apart(left: Real, right: Real, least: int = DIGITS) -> int:
+    """Enough digits for decimals to tell unequal numbers apart, unless they are extremely close."""
+    for digits in range(least, MAX_DIGITS, 3):
+        if left == right or left.cut(digits) != right.cut(digits):
+            return digits
+    return MAX_DIGITS
 
 
 @dataclass(frozen=True)
@@ -71,25 +86,16 @@ def scaled(subject: Subject, key: int) -> Quantity:
     return subject.quantity(length if bound is None else bound * length)
 
 
-def inequality(subject: Subject, site: int, coalition: list[int], cluster: list[int]) -> Inequality:
-    names, row = subject.space.names, subject.space.geometry.row(site)
-    partner, farthest = (max(among, key=row.__getitem__) for among in (coalition, cluster))
-    new, old, member = subject.length(row[partner]), subject.length(row[farthest]), names[site]
-    formula = symbols("α·") + applied(name("d"), name(member), name(names[partner]))
-    if new.short:
-        formula += symbols(" = α·") + new.factor
-    formula += symbols(" < ")
-    if old.short:
-        formula += old.short + symbols(" = ")
-    formula += applied(name("d"), name(member), name(names[farthest]))
-    return Inequality(name(member), formula, scaled(subject, row[partner]).real, old.real)
-
-
 def inequalities(
     subject: Subject, coalition: list[int], clusters: list[list[int]]
-) -> tuple[Inequality, ...]:
+) -> Iterator[Inequality]:
     cluster_of = {site: cluster for cluster in clusters for site in cluster}
-    return tuple(inequality(subject, site, coalition, cluster_of[site]) for site in coalition)
+    for site in coalition:
+        row = subject.space.geometry.row(site)
+        mate, partner = (max(among, key=row.__getitem__) for among in (cluster_of[site], coalition))
+        own, old, new = (name(subject.space.names[i]) for i in (site, mate, partner))
+        before, after = subject.length(row[mate]), subject.length(row[partner])
+        yield Inequality(own, old, new, before, after, scaled(subject, row[partner]).real)
 
 
 def case_tree(subject: Subject) -> Case | None:
@@ -102,7 +108,7 @@ def case_tree(subject: Subject) -> Case | None:
             below = tuple(map(case, node["branches"], options))
             return Case(shown, below[0].first, below[-1].last, name(node["place"]), below)
         members = space.sites(lower["coalitions"][node["coalition"]], "a coalition")
-        number, lines = next(numbers), inequalities(subject, members, clusters)
+        number, lines = next(numbers), tuple(inequalities(subject, members, clusters))
         return Case(shown, number, number, coalition=node["coalition"], inequalities=lines)
 
     return case(lower["cases"], []) if "cases" in lower else None

@@ -1,5 +1,7 @@
 """Typeset an expression with SymPy's printers."""
 
+import re
+
 from sympy import Add, Expr, Integer, Mul, Pow, S, Symbol, latex, mathml
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
@@ -10,7 +12,8 @@ from checker.exact.syntax import Node, parse
 def printed(written: str) -> tuple[str, str, str]:
     """The expression on one line with its exponents in braces, in MathML, and in LaTeX."""
     tree = _to_sympy(parse(written))
-    markup = mathml(tree, printer="presentation", order="none", mul_symbol="·")
+    times = "·" if re.search(r"\*[0-9(]", written) else "\N{INVISIBLE TIMES}"  # 2·2^(1/5), but 4x
+    markup = mathml(tree, printer="presentation", order="none", mul_symbol=times)
     return (
         _Line({"order": "none"}).doprint(tree).translate(str.maketrans("*-", "·−", " ")),
         f"<math>{markup.replace('-', '−')}</math>",

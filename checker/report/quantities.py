@@ -12,7 +12,7 @@ from checker.errors import InputError
 from checker.exact import Algebraic, Number, Real, Scope
 from checker.exact.spelling import in_powers, plain
 from checker.report.typeset import Math, bracketed, expression, symbols, words
-from checker.verifier.maxloss.lower import Factor
+from checker.verifier.base.claim import Factor
 
 DIGITS = 6
 # The lengths, in characters, of exact forms
@@ -80,21 +80,25 @@ class Quantity:
     def decimal(self) -> str:
         return decimal(self.real)
 
+    def with_decimal(self, digits: int = DIGITS) -> Math:
+        if self.is_decimal:
+            return self.brief
+        return symbols(" = ").join(filter(None, [self.short, symbols(decimal(self.real, digits))]))
+
     @property
-    def enclosure(self) -> str:
-        return enclosure(self.real)
+    def definition(self) -> list[Math | str]:
+        """All that a reader needs at first sight: 2^(1/5) = 1.148698…, or what t stands for."""
+        if self.is_decimal:
+            return [self.brief]
+        forms = [self.short, Quantity(self.number, self.squared).exact, symbols(self.decimal)]
+        equation = symbols(" = ").join(dict.fromkeys(filter(None, forms)))
+        if (polynomial := self.real.polynomial) and len(polynomial) <= LONGEST_SHOWN:
+            return [equation, ", a root of ", expression(polynomial)]
+        return [equation]
 
     @property
     def defined(self) -> Math:
-        """All that a reader needs at first sight: 2^(1/5) = 1.148698…, or what t stands for."""
-        own = Quantity(self.number, self.squared).exact
-        if self.is_decimal:
-            return self.brief
-        forms = dict.fromkeys(filter(None, [self.short, own, symbols(self.decimal)]))
-        said = symbols(" = ").join(forms)
-        if (polynomial := self.real.polynomial) and len(polynomial) <= LONGEST_SHOWN:
-            said += words(", a root of ") + expression(polynomial)
-        return said
+        return Math().join(words(x) if isinstance(x, str) else x for x in self.definition)
 
 
 def named_root(bound: Real) -> Algebraic | None:
@@ -111,8 +115,3 @@ def named_root(bound: Real) -> Algebraic | None:
 def decimal(real: Real, digits: int = DIGITS) -> str:
     """Every digit is right, and … marks where more follow."""
     return real.cut(digits).replace("...", "…").replace("-", "−").replace("inf", "∞")
-
-
-def enclosure(real: Real, digits: int = DIGITS) -> str:
-    low, high = real.enclosure(digits)
-    return decimal(real, digits) if low == high else f"[{low}, {high}]".replace("-", "−")

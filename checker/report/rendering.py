@@ -7,8 +7,9 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from checker.claims import errata
 from checker.report import audits, cases, finder, latex, quantities, steps, tables, typeset
-from checker.report.drawing import COLOURS, draw
+from checker.report.drawing import draw, palette
 from checker.report.subject import Subject
 from checker.words import counted
 
@@ -26,7 +27,15 @@ def render(subject: Subject, suffix: str, index: str | None = None, full: bool =
 
 
 def render_index(pages: list[tuple[Path, Subject]]) -> str:
-    return _environment(False).get_template("index.html").render(pages=pages)
+    ordered = sorted(pages, key=lambda page: _place_in_index(page[1]))
+    return _environment(False).get_template("index.html").render(pages=ordered)
+
+
+def _place_in_index(subject: Subject) -> tuple[bool, bool, bool, int, int]:
+    """A referee wants a paper's theorems first: those with errata, then those that quote one."""
+    is_plain, quotes = not errata.errata(subject.verdict), "wording" in subject.remarks
+    space = subject.space
+    return is_plain, not quotes, subject.is_audit, space.geometry.dimension or 0, sum(space.weights)
 
 
 def _as_tex(value: object) -> str:
@@ -52,17 +61,17 @@ def _environment(for_tex: bool) -> Environment:
     environment.filters |= {
         "counted": counted,
         "decimal": quantities.decimal,
-        "enclosure": quantities.enclosure,
         "in_svg": lambda math: Markup(math.svg),
         "name": typeset.name,
         "shell": shlex.quote,
     }
     environment.globals |= {
-        "COLOURS": COLOURS,
         "audits": audits,
         "cases": cases,
         "draw": draw,
+        "errata": errata,
         "finder": finder,
+        "palette": palette,
         "steps": steps,
         "tables": tables,
     }

@@ -1,175 +1,99 @@
-"""A replayed proof: each step as it holds, and as it was printed where that is false."""
+"""A written proof: each step as it holds, and as it was printed where that is false."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections import Counter
+from dataclasses import dataclass, replace
 from typing import Any
 
 from checker.certificate.clusterings import spell_counts
+from checker.claims.errata import is_ours
 from checker.report.formulas import Formula, agents, formula
 from checker.report.quantities import Quantity
 from checker.report.subject import Subject
-from checker.report.typeset import (
-    Math,
-    applied,
-    clustering,
-    listed,
-    name,
-    printable,
-    symbols,
-    words,
-)
-from checker.verifier.base.space import Space
-from checker.verifier.replay import steps as checked
-from checker.verifier.replay.padding import padded
+from checker.report.typeset import Math, applied, clustering, name, printable, symbols, words
+from checker.verifier.maxloss.losses import loss
 from checker.verifier.replay.patterns import read_counts
 
-SOURCES = ("assume", "show")  # free text that only repeats the checked formulas
+# Free text that repeats the checked formulas, or that the page shows in another way.
+NOT_REMARKS = ("assume", "show", "text", "origin", "kind", "counterexample")
 
 
 @dataclass(frozen=True)
 class Counterexample:
     q: int
     clusters: Math
-    typed: str  # as the filter and `corecheck explain` read it
-    losses: list[list[tuple[Math, Quantity]]]  # in each cluster
+    typed: str  # as `corecheck explain` reads it
+    losses: list[tuple[Math, Quantity]]
 
 
 @dataclass(frozen=True)
-class Printed:
-    """Exactly one of `show`, `blocked_by` and `cases` is the false claim."""
+class Claim:
+    """What a step says: under `assume`, these hold, one of these blocks, and these cases cover."""
 
-    counterexample: Counterexample
-    assume: Formula | None = None
-    show: Formula | None = None
-    blocked_by: Math | None = None
-    cases: list[str] | None = None
+    assume: Formula | None
+    show: list[Formula]
+    blocked_by: Math | None
+    cases: list[str] | None
 
 
 @dataclass(frozen=True)
 class Step:
     name: str
-    under: str | None
-    depth: int
-    covers: int
-    assume: Formula | None
-    show: list[Formula]
-    blocked_by: Math | None
-    cases: list[str]
-    printed: Printed | None
-    remarks: dict[str, list[str]]  # unchecked
+    position: int
+    label: str  # such as "step 12" or "added step 2"; the two kinds are counted apart
+    remarks: dict[str, list[str]]
+    above: list["Step"]  # the outermost first
+    covers: int = 0
+    claim: Claim | None = None  # None for the step that appeals to the padding lemma
+    printed: Claim | None = None
+    counterexample: Counterexample | None = None
 
 
-@dataclass(frozen=True)
-class Padding:
-    name: str
-    counterexample: Counterexample | None
-    remarks: dict[str, list[str]]  # unchecked
-
-
-@dataclass(frozen=True)
-class Proof:
-    patterns: int
-    coalitions: list[tuple[Math, Math]]
-    definitions: list[tuple[Math, Formula]]
-    cases: list[str]
-    steps: list[Step]
-    padding: Padding | None
-
-    @cached_property
-    def numbers(self) -> dict[str, int]:
-        return {step.name: number for number, step in enumerate(self.steps, 1)}
-
-    @property
-    def count(self) -> int:
-        return len(self.steps) + bool(self.padding)
-
-    def named(self, label: str) -> Step:
-        return self.steps[self.numbers[label] - 1]
-
-    def context(self, step: Step) -> list[Formula]:
-        """What the steps above this one assume, the outermost first."""
-        if step.under is None:
-            return []
-        above = self.named(step.under)
-        return [*self.context(above), *filter(None, [above.assume])]
-
-    def added_cases(self, step: Step) -> Iterator[Step]:
-        """The cases that the printed step lacks, each followed by its own."""
-        printed = step.printed.cases if step.printed else None
-        for label in step.cases:
-            if label not in (printed or []):
-                yield self.named(label)
-                yield from self.added_cases(self.named(label))
-
-
-def replayed(subject: Subject) -> Proof | None:
+def written_steps(subject: Subject) -> dict[str, Step]:
     if (replay := subject.verdict.replay) is None:
-        return None
-    logic, written = replay.logic, subject.document["replay"]
-    whole, *steps = replay.steps.values()
-    return Proof(
-        len(logic.patterns),
-        [
-            (name(label), listed(name(logic.space.names[i]) for i in sites))
-            for label, sites in logic.coalitions.items()
-        ],
-        [
-            (applied(words(label), *map(name, of)) if of else words(label), formula(subject, means))
-            for label, (of, means) in logic.definitions.items()
-        ],
-        [case.name for case in replay.cases(whole)],
-        [_step(subject, replay, step) for step in steps],
-        _padding(subject, written["padding"]) if "padding" in written else None,
-    )
+        return {}
+    written, steps, counts = subject.document["replay"], dict[str, Step](), Counter[str]()
+    for position, fields in enumerate(filter(None, [*written["steps"], written.get("padding")]), 1):
+        title, kind = fields["name"], "added step" if is_ours(fields) else "step"
+        counts[kind] += 1
+        texts = fields.get("free_text", {})
+        remarks = {printable(key): texts[key] for key in texts if key not in NOT_REMARKS}
+        parent = steps.get(fields.get("under"))
+        above = [*parent.above, parent] if parent else []
+        step = Step(title, position, f"{kind} {counts[kind]}", remarks, above)
+        if title in replay.steps:
+            cases = [case.name for case in replay.cases(replay.steps[title])] or None
+            claim = _claim(subject, fields, fields.get("show", []), cases)
+            step = replace(step, covers=fields["covers"], claim=claim)
+        if title in replay.steps and (printed := fields.get("printed")):
+            show = [printed["show"]] if "show" in printed else []
+            false = _claim(subject, printed, show, printed.get("cases"))
+            example = _counterexample(subject, printed["counterexample"])
+            step = replace(step, printed=false, counterexample=example)
+        steps[title] = step
+    return steps
 
 
-def _step(subject: Subject, replay: checked.Replay, step: checked.Step) -> Step:
-    fields: Any = step.fields
-    depth, above = 0, step
-    while above.under not in (None, checked.WHOLE):
-        depth, above = depth + 1, replay.steps[str(above.under)]
-    return Step(
-        step.name,
-        step.under if depth else None,
-        depth,
-        step.scope.bit_count(),
+def definitions(subject: Subject) -> list[tuple[Math, Formula]]:
+    """Each defined term with its parameters, and what it means."""
+    replay = subject.verdict.replay
+    return [
+        (applied(words(term), *map(name, of)) if of else words(term), formula(subject, means))
+        for term, (of, means) in (replay.definitions.items() if replay else [])
+    ]
+
+
+def _claim(subject: Subject, fields: Any, show: list[Any], cases: list[str] | None) -> Claim:
+    blockers = [agents(subject, coalition) for coalition in fields.get("blocked_by", [])]
+    return Claim(
         formula(subject, fields["assume"]) if "assume" in fields else None,
-        [formula(subject, statement) for statement in fields.get("show", [])],
-        _blockers(subject, fields),
-        [case.name for case in replay.cases(step)],
-        _printed(subject, fields["printed"]) if "printed" in fields else None,
-        _remarks(fields),
+        [formula(subject, statement) for statement in show],
+        words(" or ").join(blockers or [words("no coalition")]) if "blocked_by" in fields else None,
+        cases,
     )
 
 
-def _remarks(fields: Any) -> dict[str, list[str]]:
-    texts = fields.get("free_text", {})
-    return {printable(key): lines for key, lines in texts.items() if key not in SOURCES}
-
-
-def _blockers(subject: Subject, fields: Any) -> Math | None:
-    if "blocked_by" not in fields:
-        return None
-    named = [agents(subject, coalition) for coalition in fields["blocked_by"]]
-    return words(" or ").join(named or [words("no coalition")])
-
-
-def _printed(subject: Subject, printed: Any) -> Printed:
-    assume, show = (formula(subject, printed[key]) if key in printed else None for key in SOURCES)
-    example = _counterexample(subject, subject.verdict.space, printed["counterexample"])
-    return Printed(example, assume, show, _blockers(subject, printed), printed.get("cases"))
-
-
-def _padding(subject: Subject, fields: Any) -> Padding:
-    example = None
-    if "printed" in fields:
-        larger = padded(subject.verdict.space)
-        example = _counterexample(subject, larger, fields["printed"]["counterexample"])
-    return Padding(fields["name"], example, _remarks(fields))
-
-
-def _counterexample(subject: Subject, space: Space, written: object) -> Counterexample:
+def _counterexample(subject: Subject, written: object) -> Counterexample:
+    space = subject.verdict.space
     q, counts = read_counts(space, written)
 
     def part(site: int, size: int) -> Math:
@@ -181,7 +105,12 @@ def _counterexample(subject: Subject, space: Space, written: object) -> Countere
         clustering([part(*pair) for pair in own.items()] for own in counts),
         spell_counts(space, q, counts),
         [
-            [(name(space.names[i]), subject.length(space.loss(i, own))) for i in own]
+            (name(space.names[i]), subject.length(loss(space, i, own)))
             for own in counts
+            for i in own
         ],
     )
+
+
+def replayed(_: Subject) -> None:
+    """The LaTeX template asks for this until it prints the written proof itself."""

@@ -18,13 +18,12 @@ from checker.report.typeset import (
     name,
     printable,
     symbols,
-    words,
 )
 from checker.verifier import Verdict
 from checker.verifier.base.arithmetic import spell
+from checker.verifier.base.claim import Factor
 from checker.verifier.base.space import Space, merge_twins
-from checker.verifier.maxloss.lower import Factor
-from checker.verifier.statement import spell_clusters
+from checker.verifier.base.statement import spell_clusters
 
 NOTIONS = {"value": "core value", "core": "core audit", "fjr": "FJR audit"}
 
@@ -43,9 +42,26 @@ class Subject:
 
     @property
     def remarks(self) -> dict[str, list[str]]:
-        """The author's words, the title first. Nothing in them is checked."""
+        """The author's words, but for the labels. Nothing in them is checked."""
         texts = self.document.get("free_text", {})
-        return {printable(key): texts[key] for key in ["title", *texts] if texts.get(key)}
+        return {printable(key): lines for key, lines in texts.items() if lines and key != "labels"}
+
+    @property
+    def has_labels(self) -> bool:
+        """Whether the certificate gives the user's own label for each audited cluster."""
+        return bool(self.labels == self.document.get("free_text", {}).get("labels"))
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """For each of `clusters`, the user's label, or else its number from 1."""
+        given: list[str] = self.document.get("free_text", {}).get("labels", [])
+        if self.is_audit and len(given) == len(set(given)) == len(self.clusters):
+            return given
+        return [str(number) for number in range(1, len(self.clusters) + 1)]
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.space.family or max(self.space.weights) > 1
 
     @property
     def is_audit(self) -> bool:
@@ -145,20 +161,16 @@ class Subject:
         """What is proved, as a paper would say it. `verdict.statement` is the literal form."""
         space, claim, least, most = self.space, self.verdict.claim, self.at_least, self.at_most
 
-        def parameter(letter: str, value: int, every: bool) -> Math:
+        def parameter(letter: str, value: int, every: bool) -> list[Math | str]:
             relation = symbols(f"{NO_BREAK}{'≥' if every else '='}{NO_BREAK}{value}")
-            return words("every " * every) + name(letter) + relation
+            return ["every " * every, name(letter) + relation]
 
         k, q = parameter("k", space.k, claim.every_k), parameter("q", space.quota, space.family)
-        whose = "the clustering" if self.is_audit else "the instance"
-        said: list[Math | str] = ["Under max loss, for ", k, " and ", q]
-        said += [
-            f", the {self.notion} of {whose} is ",
-            "exactly " if self.is_exact else "at least ",
-        ]
-        said.append(least.defined)
+        what = f"the {self.notion} of the {'clustering' if self.is_audit else 'instance'}"
+        said = ["Under max loss, for ", *k, " and ", *q, f", {what} is "]
+        said += ["exactly " if self.is_exact else "at least ", *least.definition]
         if not (self.is_exact or most.real.is_infinite):
-            said += [" and at most ", most.defined]
+            said += [" and at most ", *most.definition]
         if not self.is_audit and least.value > 1:
             said += [", so its α-core is empty for ", symbols("1 ≤ α < ") + least.brief]
         return [*said, "."]

@@ -88,7 +88,8 @@ def listed(parts: Iterable[Math]) -> Math:
 
 
 def applied(function: Math, *arguments: Math) -> Math:
-    return function + bracketed(listed(arguments))
+    comma = _as_is(", ", ",")  # LaTeX must not break a line here
+    return function + bracketed(comma.join(arguments))
 
 
 def clustering(clusters: Iterable[Iterable[Math]]) -> Math:
@@ -101,6 +102,8 @@ def expression(written: str) -> Math:
     """A number or polynomial in corecheck's own notation, such as `sqrt(1 + 3/4*2^(1/5))`."""
     if re.fullmatch(r"-?[0-9./]+|∞", written):
         return symbols(written.replace("-", "−"))
+    if written.isalpha():
+        return name(written)
     from checker.report.printers import printed  # SymPy takes 0.4 s to import
 
     line, html, tex = printed(written)

@@ -4,11 +4,22 @@ import pytest
 
 import checker
 from checker import reference
+from checker.claims.certify import derive
+from checker.claims.errata import errata
 from checker.claims.explain import explain
+from checker.claims.files import read_claim
 from checker.claims.verification import proved
 from checker.maxloss.value import solve
-from checker.verifier.statement import spell_clusters
-from tests.support import CERTIFICATES, agent_table, bundled, instance_of, perturbed, without_twins
+from checker.verifier.base.statement import spell_clusters
+from tests.support import (
+    CERTIFICATES,
+    ROOT,
+    agent_table,
+    bundled,
+    instance_of,
+    perturbed,
+    without_twins,
+)
 
 THEOREM = CERTIFICATES / "theorem-1.json"
 
@@ -43,11 +54,35 @@ def test_the_size_decides_whether_a_cluster_is_crowded(corecheck):
 
 
 def test_every_counterexample_in_the_summary_can_be_pasted(corecheck, tmp_path):
-    lines = corecheck("certify", "theorem-1", "--out", tmp_path).out.splitlines()
-    examples = [re.search(r"\S+( \| \S+)+$", line)[0] for line in lines if " | " in line]
-    assert len(examples) == 17
-    verdict = proved(THEOREM)
+    summary = corecheck("certify", "theorem-1", "--verbose", "--out", tmp_path).out
+    examples, verdict = re.findall("Counterexample: (.*)", summary), proved(THEOREM)
+    assert len(examples) == len(errata(verdict)) > 0
     assert all(explain(verdict, text).coalition for text in examples)
+
+
+def test_the_gap_is_called_the_gap(corecheck):
+    out = corecheck("explain", THEOREM, "G1,G2,a,b | G3,w | c").out
+    assert out.startswith("Case: the gap.") and "tight" not in out
+    out = corecheck("explain", THEOREM, "G1,c | G2,a,b | G3,w").out
+    assert "gap" not in out and "; tight]" in out  # this clustering attains the value
+
+
+def test_the_gap_is_four_clusterings_of_nine_agents():
+    """Enumeration finds four, and in each w's cluster is G3 with w, and a is with b."""
+    verdict, agents = proved(THEOREM), ["G1:1", "G1:2", "G2", "G3:1", "G3:2", "a", "b", "c", "w"]
+    named = ([[agents[i] for i in own] for own in each] for each in reference.clusterings(9, 3))
+    gap = [own for own in named if explain(verdict, " | ".join(map(",".join, own))).gap]
+    assert len(gap) == 4
+    for clusters in gap:
+        assert ["G3:1", "G3:2", "w"] in clusters
+        assert any({"a", "b"} <= set(own) for own in clusters)
+
+
+def test_a_proof_that_keeps_twins_together_leaves_split_twins_to_the_tree():
+    verdict = proved(derive(read_claim(ROOT / "tests/instances/twelve-proof.toml")))
+    assert explain(verdict, "A,B,p | C,r,D | E,w").case in verdict.replay.steps
+    split = explain(verdict, "A:1,B,p | A,C,r,D | E,w")
+    assert split.coalition and split.case not in verdict.replay.steps
 
 
 @pytest.mark.parametrize("twins", [True, False])
@@ -79,6 +114,8 @@ def test_awkward_names_can_be_pasted(corecheck, tmp_path):
     [
         (["G1,a | G2,b,w"], "G3 is in no cluster"),
         (["G1,a | G2,b,w | G3,c,z"], "there is no site 'z'"),
+        (["G1,a | G2,b,w | G3,c (q=0)"], "the certificate is for q ≥ 3"),
+        (["G1,a | G2,b,w | G3,c (q=0)", "--set", "q=3"], "the clustering is for q = 0"),
         (["G1,a | G2,b,w | G3,c,a"], "a has 1 agent at q = 3"),
         (["G1:5,a | G2,b,w | G3,c"], "G1 has 2 agents at q = 3"),
         (["G1 | a | G2,b,w | G3,c"], "there are 4 clusters, and k is 3"),

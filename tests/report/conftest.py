@@ -9,6 +9,8 @@ import pytest
 
 import checker
 from checker.certificate import Writer
+from checker.claims.certify import derive
+from checker.claims.files import read_claim
 from checker.maxloss.value import evidence
 
 ROOT = Path(__file__).parents[2]
@@ -54,6 +56,17 @@ def five_cycle_agents():
     return np.array(rows)[[0, 0, 1, 2, 2, 3, 4, 5, 6]]
 
 
+def written_proof():
+    """A proof that keeps twins together."""
+    return derive(read_claim(ROOT / "tests/instances/twelve-proof.toml"))
+
+
+def labelled_audit():
+    """Ten clusters, whose labels are not in the order of the rows."""
+    labels = [f"group {7 * row % 10}" for row in range(60)]
+    return checker.audit(cloud(60, 3), labels, metric="euclidean").certificate()
+
+
 def clauses():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(evidence, "case_tree", lambda *_: None)
@@ -96,6 +109,8 @@ KINDS = {
     "awkward": awkward,
     "twins": lambda: value(five_cycle_agents(), 3),
     "clauses": clauses,
+    "written-proof": written_proof,
+    "labelled-audit": labelled_audit,
     "lower-bound-only": lower_bound_only,
     "no-bounds": no_bounds,
     "value-1": lambda: value(cloud(40, 2), 4),

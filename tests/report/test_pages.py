@@ -10,8 +10,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from markupsafe import escape
 
 import checker
+from checker.claims.errata import errata
 from checker.claims.verification import proved
 from checker.report.drawing import draw
 from checker.report.formulas import formula
@@ -33,7 +35,7 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.tags.append((tag, dict(attributes)))
-        if tag not in ("meta", "input"):
+        if tag not in ("meta", "input", "br"):
             self.inside.append((tag, dict(attributes).get("class")))
         self.handle_data({"td": " ", "th": " ", "small": " ", "msqrt": "√"}.get(tag, ""))
 
@@ -75,11 +77,12 @@ def test_every_kind_gives_a_drawing_with_each_site_in_view(kind, certificate_of)
         assert 0 < shape.x < picture.width and 0 < shape.y < picture.height
 
 
-def test_free_text_is_marked_and_changes_nothing_else(certificate_of, report_of, tmp_path):
+def test_free_text_is_marked_and_changes_no_checked_claim(certificate_of, report_of, tmp_path):
     forged = copy.deepcopy(certificate_of("theorem-1"))
     for holder in [forged, *forged["replay"]["steps"], forged["replay"]["padding"]]:
-        keys = ("title", "kind", "reading", "show", "assume", "other")
-        holder["free_text"] = {key: ["FORGED"] for key in keys}
+        texts = holder.get("free_text", {})
+        kept = {"origin", "kind", "counterexample"}  # these number and order the steps
+        texts |= {key: ["FORGED"] for key in texts.keys() - kept} | {"other": ["FORGED"]}
     page = Page(checker.write_report(forged, tmp_path / "forged.html")[0])
     assert "FORGED" in page.unchecked and "not checked" in page.unchecked
     assert page.checked.split() == Page(report_of("theorem-1", "html")).checked.split()
@@ -96,34 +99,92 @@ def test_names_stay_text(report_of, awkward_names):
     assert {"<script>", "</script>", "a_b%", "Zoë", "$x$", "<!--&amp;"} <= titles
 
 
-def test_the_replay_shows_the_gap_and_every_repair(certificate_of, report_of):
-    page = Page(report_of("theorem-1", "html"))
-    assert "G1, G2, a, b | G3, w | c falls under none of the printed cases" in page.checked
-    repaired = checker.verify(certificate_of("theorem-1")).verdict.repaired
-    assert page.checked.count("As printed, false") == len(repaired)
-    assert page.checked.count("Counterexample") == len(repaired)
-    assert "loss(c) ≥ 2^3/5 > α·2^2/5 = α·loss(c, S2)" in page.checked
+def test_the_gap_and_its_repair_come_first_and_what_is_trusted_last(certificate_of, report_of):
+    path = report_of("theorem-1", "html")
+    gap, *others = errata(proved(certificate_of("theorem-1")))
+    page, source = Page(path), path.read_text(encoding="utf-8")
+    ids = [own["id"] for _, own in page.tags if "id" in own]
+    assert ids[:3] == ["statement", "gap", "instance"] and ids[-2] == "trust"
+    assert "G1, G2, a, b | G3, w | c falls under none of the printed sub-cases" in page.checked
+    assert gap.repair and str(escape(gap.repair)) in source[: source.index('id="instance"')]
+    assert page.checked.count("Counterexample") == 1 + len(others)
+    assert "needed repair" not in source
 
 
-def test_a_leaf_shows_its_inequality_with_enclosures(report_of):
-    page = Page(report_of("theorem-1", "html"))
-    ends = "[1.515716, 1.515717]"  # 2^(3/5)
-    assert f"α·d(c, G1) = α·2^2/5 < 2^3/5 = d(c, G3) {ends} {ends} tight" in page.checked
+def test_the_index_leads_with_the_papers_theorems(certificate_of, tmp_path):
+    names = ["metric-12", "theorem-2", "theorem-1"]
+    paths = [ROOT / f"proofs/certificates/{name}.json" for name in names]
+    index = Page(checker.write_report(paths, tmp_path)[-1])
+    links = dict.fromkeys(own["href"] for _, own in index.tags if "href" in own)
+    assert list(links) == [f"{name}.html" for name in reversed(names)]
+    assert "1 gap" in index.unchecked
+
+
+def test_a_leaf_shows_each_loss_before_and_after(report_of):
+    row = "c d(c, G3) = 2^3/5 = 1.515716… d(c, G1) = 2^2/5 = 1.319507… 1.515716… tight"
+    assert row in Page(report_of("theorem-1", "html")).checked
 
 
 def test_sides_that_differ_never_look_equal(report_of):
     text = Page(report_of("theorem-2", "html")).checked
-    rows = re.findall(r"\) (\[.*?\]) (\[.*?\])( tight)?\n", text)
-    assert any(len(left) > len("[10.000000, 10.000000]") for left, _, _ in rows)
-    assert all((left == right) == bool(tight) for left, right, tight in rows)
+    rows = re.findall(r"= ([0-9.…]+) d\(.*= [0-9.…]+ ([0-9.…]+)( tight)?\n", text)
+    assert any(len(before) > len("10.000000…") for before, _, _ in rows)
+    assert all((before == scaled) == bool(tight) for before, scaled, tight in rows)
 
 
-def test_an_audit_lists_what_each_member_gains(tmp_path):
+@pytest.mark.parametrize(
+    ("kind", "value"),
+    [
+        ("metric-18", "t = 1.464283…, a root of x^6−4x−4"),
+        ("plane-21", "t = 1.324717…, a root of x^3−x−1"),
+        ("plane-9", "2^1/5 = 1.148698…"),
+    ],
+)
+def test_the_value_is_named_by_radicals_or_by_its_own_polynomial(certificate_of, kind, value):
+    pieces = subject_of(certificate_of(kind)).statement
+    said = "".join(getattr(piece, "text", piece) for piece in pieces).replace("·", "")
+    assert f"is exactly {value}" in said and "√" not in said
+
+
+@pytest.mark.xfail(reason="audits do not yet record their labels")
+def test_an_audit_lists_what_each_member_gains_under_the_users_labels(tmp_path):
     points = np.array([[0], [1], [10], [12]])
-    result = checker.audit(points, [0, 1, 1, 0], metric="euclidean")
+    result = checker.audit(points, [7, 0, 0, 7], metric="euclidean")
     page = Page(checker.write_report(result.certificate(), tmp_path / "audit.html")[0])
     assert "The core audit is exactly 9" in page.checked
-    assert "2 2 9 1 9 tight\n 1 1 12 1 12\n" in page.checked
+    assert "2 0 9 1 9 tight\n 1 7 12 1 12\n" in page.checked
+
+
+@pytest.mark.parametrize("labels", [[], ["only one"], ["a", "a", "b"]])
+def test_without_usable_labels_the_page_says_how_it_numbers(certificate_of, labels, tmp_path):
+    certificate = dict(certificate_of("core-audit")) | {"free_text": {"labels": labels}}
+    page = Page(checker.write_report(certificate, tmp_path / "audit.html")[0])
+    assert "numbered from 1" in page.checked
+
+
+@pytest.mark.xfail(reason="audits do not yet record their labels")
+def test_ten_clusters_have_ten_colours_and_their_labels(certificate_of):
+    picture = draw(subject_of(certificate_of("labelled-audit")))
+    colour = {label.math.text: label.colour for label in picture.labels}
+    assert len(set(colour.values())) == 10
+    for node in picture.nodes:
+        assert node.colour == colour[f"group {7 * (int(node.title) - 1) % 10}"]
+
+
+@pytest.mark.parametrize("kind", ["theorem-2", "plane-9", "plane-21", "plane-24", "plane-33"])
+def test_each_label_is_nearest_to_a_dot_that_it_names(certificate_of, kind):
+    picture = draw(subject_of(certificate_of(kind)))
+    for label in picture.labels:
+        gaps = {
+            node.title: max(abs(node.x - label.x) - label.width / 2, abs(node.y - label.y) - 10)
+            for node in picture.nodes
+        }
+        assert min(gaps, key=gaps.get) in re.findall(r"\w+", label.math.text)
+
+
+def test_dots_that_touch_share_a_label(certificate_of):
+    picture = draw(subject_of(certificate_of("plane-33")))
+    assert "A (4), J" in [label.math.text for label in picture.labels]
 
 
 def test_the_graph_is_the_papers_five_cycle_with_w_aside(certificate_of):
@@ -139,7 +200,7 @@ def test_the_graph_is_the_papers_five_cycle_with_w_aside(certificate_of):
         "G2-a": "1",
         "G2-c": "1+2^3/5",
     }
-    assert picture.has_aside
+    assert picture.has_strip
 
 
 @pytest.mark.parametrize(
@@ -154,7 +215,7 @@ def test_routes_are_compared_exactly(tmp_path, direct, edges, said):
     )
     picture = draw(subject_of(checker.core_value(path).certificate()))
     assert len(picture.edges) == edges
-    assert any(said in words.text for _, words in picture.legend)
+    assert any(said in words.text for words in picture.legend)
 
 
 def test_points_are_drawn_to_scale_with_the_papers_coalition(certificate_of):

@@ -1,11 +1,11 @@
 """The drawing of an instance. Floats only place things; every label is exact or marked as cut."""
 
 from checker.report.drawing.graph import draw_graph
-from checker.report.drawing.picture import COLOURS, Picture
+from checker.report.drawing.picture import Picture, palette
 from checker.report.drawing.scatter import draw_points
 from checker.report.subject import Subject
 
-__all__ = ["COLOURS", "draw"]
+__all__ = ["draw", "palette"]
 
 
 def draw(subject: Subject) -> Picture:

@@ -2,25 +2,13 @@
 
 from itertools import combinations
 
-import numpy as np
-
 from checker.exact import Number, to_float
+from checker.report.drawing import picture
 from checker.report.drawing.layout import lay_out
-from checker.report.drawing.picture import (
-    ASIDE_WIDTH,
-    MAX_ASIDE,
-    WIDTH,
-    Label,
-    Node,
-    Picture,
-    colours,
-    legend,
-    set_aside,
-    short_name,
-    text_width,
-)
+from checker.report.drawing.picture import Label, Node, Picture, short_name
 from checker.report.subject import Subject
-from checker.report.typeset import Math, words
+from checker.report.typeset import words
+from checker.words import counted
 
 MAX_SITES = 14
 MAX_EDGES = 24
@@ -34,11 +22,12 @@ def far_sites(subject: Subject) -> list[int]:
     rows = [subject.space.geometry.row(i) for i in range(count)]
     diameter = max(map(max, rows))
     far = [i for i in range(count) if diameter and rows[i].count(diameter) == count - 1]
-    return far if len(far) <= min(MAX_ASIDE, count - 2) else []
+    return far if len(far) <= min(picture.MAX_FAR, count - 2) else []
 
 
 def edges(subject: Subject, sites: list[int]) -> tuple[list[Pair], list[Pair]]:
-    """The pairs that every route of two shorter steps overshoots, and those that one undercuts."""
+    """The pairs that are nearer than by any route of two shorter steps, and the pairs that are
+    farther apart than by some such route, which break the triangle inequality."""
     row, squared = subject.space.geometry.row, subject.space.squared
 
     def length(i: int, j: int) -> Number:
@@ -77,51 +66,40 @@ def draw_graph(subject: Subject) -> Picture | None:
     kept, undercut = edges(subject, near)
     if len(kept) > MAX_EDGES:
         return None
-    colour, weighted = colours(subject), max(space.weights) > 1 or space.family
+    colours = picture.site_colours(subject)
 
-    def node(site: int, x: float, y: float) -> Node:
-        size = subject.size([site])
-        return Node(
-            x,
-            y,
-            space.names[site],
-            colour[site],
-            site in subject.coalition,
-            short_name(space.names[site]),
-            None if size.text == "1" else size,
-        )
+    def node(site: int, x: float = 0, y: float = 0) -> Node:
+        title, size = space.names[site], subject.size([site])
+        inside = short_name(title), None if size.text == "1" else size
+        return Node(x, y, title, colours[site], site in subject.coalition, *inside)
 
     lengths = [subject.length(space.geometry.row(i)[j]) for i, j in kept]
-    longest = max((length.value for length in lengths), default=0)
-    shares = [to_float(length.value / longest) if longest != 0 else 1 for length in lengths]
-    height = 130 if len(near) <= 2 else min(520, 200 + 15 * len(kept))
-    spots, label_spots = lay_out(
-        np.array([node(site, 0, 0).width for site in near], dtype=float),
-        [(near.index(i), near.index(j)) for i, j in kept],
-        np.array(shares, dtype=float) ** (0.5 if space.squared else 1),
-        np.array([text_width(length.brief) for length in lengths], dtype=float),
-        (WIDTH - ASIDE_WIDTH * bool(far), height),
-    )
-    nodes = {site: node(site, *spot) for site, spot in zip(near, spots.tolist(), strict=True)}
+    longest = max((length.value for length in lengths), default=0) or 1
+    shares = {
+        (near.index(i), near.index(j)): to_float(own.value / longest) ** (0.5 if own.squared else 1)
+        for (i, j), own in zip(kept, lengths, strict=True)
+    }
+    widths = [node(site).width for site in near] + [picture.text_width(x.brief) for x in lengths]
+    height = 130 if len(near) <= 2 else min(640, 160 + 24 * len(kept))
+    spots, label_spots = lay_out(widths, shares, (picture.WIDTH, height))
+    places = dict(zip(near, spots.tolist(), strict=True)) | picture.in_strip(far, height)
+    nodes = {site: node(site, *place) for site, place in places.items()}
     labels = [Label(x, y, own.brief) for (x, y), own in zip(label_spots, lengths, strict=True)]
 
-    key = legend(subject)
-    for site, place in set_aside(far, height).items():
-        nodes[site] = node(site, *place)
+    legend = picture.legend(subject)
+    for site in far:
         distance = subject.length(max(space.geometry.row(site))).brief
         said = words(" is at distance ") + distance + words(" from every other site")
-        key.append(("", short_name(space.names[site]) + said))
-    key.append(("", _other_distances(len(undercut))))
-    if weighted:
-        key.append(("", words("Under a name: the number of agents there, if not one")))
-    caption = "The instance as a graph, not to scale. An edge is left out if a route of two steps "
-    caption += "is no longer." if undercut else "is just as long."
-    lines = [(nodes[i], nodes[j]) for i, j in kept]
-    return Picture(height, list(nodes.values()), labels, key, caption, bool(far), edges=lines)
-
-
-def _other_distances(undercut: int) -> Math:
+        legend.append(short_name(space.names[site]) + said)
     if undercut:
-        pairs = "1 pair is" if undercut == 1 else f"{undercut} pairs are"
-        return words(f"Not a metric: {pairs} farther apart than a route of two steps")
-    return words("Any other distance is the length of a shortest path")
+        pairs = counted(len(undercut), "pair")
+        legend.append(words(f"Not a metric: a route of two steps is shorter for {pairs}"))
+    else:
+        legend.append(words("Any other distance is the length of a shortest path"))
+    if subject.is_weighted:
+        legend.append(words("Under a name: the number of agents there, if not one"))
+    caption = "The instance as a graph, not to scale."
+    if undercut:
+        caption += " An edge is left out if a route of two steps is no longer."
+    lines = [(nodes[i], nodes[j]) for i, j in kept]
+    return Picture(height, bool(far), list(nodes.values()), labels, legend, caption, edges=lines)

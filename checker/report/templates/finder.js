@@ -1,8 +1,8 @@
-// The filter answers as `corecheck explain` does. A distance is its rank, so nothing is rounded.
+// Reads a typed clustering, and looks it up as `corecheck explain` does. Python has computed the
+// cases and every number. A distance is its rank here, so nothing is rounded.
 const data = JSON.parse(byId("finder-data").textContent);
 const realSites = data.names.length;
-const stepOf = new Map(data.steps.flatMap((step) => step.patterns.map((key) => [key, step])));
-const typeset = new Map(data.typeset);
+const written = new Map(data.written.flatMap((own) => own.patterns.map((key) => [key, own])));
 const sum = (numbers) => numbers.reduce((total, n) => total + n, 0);
 const least = (items, key) => items.reduce((best, item) => (key(item) < key(best) ? item : best));
 
@@ -13,10 +13,9 @@ function refuse(message) {
 // Sites past the real ones are groups of dummies, as far from everyone as the diameter.
 function distance(i, j) {
   if (Math.max(i, j) < realSites) return data.rows[data.rowOf[i]][data.rowOf[j]];
-  return i === j ? 0 : data.ladder.length - 1;
+  return i === j ? 0 : data.lengths.length - 1;
 }
 const farthest = (i, among) => least([...among], (j) => -distance(i, j));
-const loss = (i, among) => distance(i, farthest(i, among));
 
 // Each mention of a site as [cluster, name, number of agents or null], and q.
 function mentions(typed) {
@@ -32,7 +31,7 @@ function mentions(typed) {
     found.push([cluster, name, suffix ? Number(suffix.slice(1)) : null]);
     separator = parts[4];
   }
-  return [found, Number(size?.[1]) || data.quota];
+  return [found, size ? Number(size[1]) : data.quota];
 }
 
 // For each cluster, the number of agents from each site in it.
@@ -46,7 +45,9 @@ function read(typed) {
   const unknown = new Set(found.map(([, name]) => name).filter((name) => !data.names.includes(name)));
   const groups = data.everyK ? [...unknown].filter((name) => /^dummy\d+$/.test(name)) : [];
   const names = [...data.names, ...groups.map((_, i) => `dummy${i + 1}`)];
-  for (const name of unknown) if (!names.includes(name)) refuse(`there is no site ${name}`);
+  for (const name of [...unknown].filter((name) => !names.includes(name))) {
+    refuse(`there is no site ${name}; the sites are ${data.listed}`);
+  }
   const clusters = Array.from({ length: found.at(-1)[0] + 1 }, () => new Map());
   names.forEach((name, site) => {
     const weight = site < realSites ? data.weights[site] + data.slopes[site] * (q - data.quota) : q;
@@ -69,86 +70,78 @@ function read(typed) {
 const partsOf = (clusters, sites) =>
   sites.flatMap((site) => clusters.flatMap((own, c) => (own.has(site) ? [[site, c]] : [])));
 
-// Follow the tree, with all twins moved to the cluster in which they lose least.
-function leafOf(clusters) {
-  const placed = [];
-  let node = data.tree;
-  while (node.place) {
-    const [, c] = least(partsOf(clusters, node.place), ([site, c]) => loss(site, clusters[c].keys()));
-    if (!placed.includes(c)) placed.push(c);
-    node = node.branches[placed.indexOf(c)];
-  }
-  return node;
-}
-
-// The coalitions to which the proof sends this clustering, its best first.
+// The cases that may apply, each with its coalition's members and its leaf in the tree.
 function* candidates({ q, names, clusters }) {
   for (let group = realSites; group < names.length; group++) {
-    yield { source: "the padding lemma", name: "the dummies", parts: partsOf(clusters, [group]) };
+    yield [data.padding, partsOf(clusters, [group])];
   }
   const real = clusters.map((own) => new Map([...own].filter(([site]) => site < realSites)));
-  const leaf = data.tree && leafOf(real);
+  const used = [];
+  let node = data.tree;
+  while (node.twins) {
+    const [, c] = least(partsOf(real, node.twins), ([i, c]) => distance(i, farthest(i, real[c].keys())));
+    if (!used.includes(c)) used.push(c);
+    node = node.branches[used.indexOf(c)];
+  }
+  const leaf = byId(`leaf-${node.leaf}`);
   const host = real.findIndex((own) => own.has(data.anchor));
   const shape = real.filter((own) => own.size).map((own) => [...own.keys()].join()).sort();
-  const step = stepOf.get(shape.join("|") + (host >= 0 && sum([...real[host].values()]) > q ? "+" : ""));
-  if (step?.coalition) {
-    yield { step, leaf, name: step.coalition[0], parts: partsOf(real, step.coalition[1]) };
-  } else if (step) {
-    const guests = [...real[host].keys()].filter((site) => site !== data.anchor);
-    yield { step, leaf, name: "the rest of that cluster", parts: guests.map((site) => [site, host]) };
+  const step = written.get(shape.join("|") + (host >= 0 && sum([...real[host].values()]) > q ? "+" : ""));
+  if (step) {
+    const others = () => [...real[host].keys()].filter((i) => i !== data.anchor).map((i) => [i, host]);
+    yield [step, step.sites ? partsOf(real, step.sites) : others(), leaf];
   }
-  for (const [name, sites] of leaf ? [data.coalitions[leaf.coalition]] : data.coalitions) {
-    yield { source: leaf ? null : "the clause proof", leaf, name, parts: partsOf(real, sites) };
-  }
+  for (const own of node.cases) yield [own, partsOf(real, own.sites), leaf];
 }
 
 function explain(typed) {
   const given = read(typed.trim());
-  for (const candidate of candidates(given)) {
-    const sites = candidate.parts.map(([site]) => site);
-    const lines = candidate.parts.map(([site, c]) => {
-      const ends = [site, farthest(site, sites), farthest(site, given.clusters[c].keys())];
-      const [member, partner, spoiler] = ends.map((end) => given.names[end]);
-      return { member, partner, spoiler, now: distance(site, ends[1]), old: distance(site, ends[2]) };
-    });
-    if (lines.every((line) => line.old >= data.ladder[line.now].needs)) return { ...candidate, lines };
+  for (const [found, parts, leaf] of candidates(given)) {
+    const sites = parts.map(([site]) => site);
+    const lines = parts.map(([i, c]) => [i, farthest(i, given.clusters[c].keys()), farthest(i, sites)]);
+    const gains = ([i, before, after]) => distance(i, before) >= data.lengths[distance(i, after)].needs;
+    if (lines.every(gains)) return { found, leaf, lines };
   }
 }
 
-// Only `typeset` and `ladder` hold markup, and they were escaped when the page was written.
-const escaped = (text) => new Option(text).innerHTML;
-const math = (name) => `<span class="math">${typeset.get(name) ?? escaped(name)}</span>`;
+// All markup comes from the page itself, and was escaped when the page was written.
+const site = (i) => data.typeset[i] ?? `dummy${i - realSites + 1}`;
+const link = (fold) => `<a href="#${fold.id}">${fold.querySelector(".title").innerHTML}</a>`;
 
-function describe({ source, step, leaf, name, lines }) {
-  const members = [...new Set(lines.map((line) => math(line.member)))].join(", ");
-  const inTree = leaf && `<a href="#leaf-${leaf.number}">leaf ${leaf.number}</a> of the case tree
-    (${byId(`leaf-${leaf.number}`).querySelector("summary > .math").outerHTML})`;
-  const inProof = step && `<a href="#step-${step.number}">step ${step.number}</a> of the printed proof,
-    “${escaped(step.name)}”. It is also ${inTree ? `in ${inTree}, where
-    ${math(data.coalitions[leaf.coalition][0])} blocks it` : "covered by the clause proof"}`;
-  byId("answer").innerHTML = `<p><b>Blocked by ${math(name)} = {${members}}.</b>
-    This falls under ${source ?? inProof ?? inTree}.</p>${byId("answer-table").innerHTML}`;
-  byId("answer").querySelector("tbody").innerHTML = lines.map((line) => {
-    const [now, old] = [data.ladder[line.now], data.ladder[line.old]];
-    const d = (other) => `<i>d</i>(${math(line.member)}, ${math(other)})`;
-    return `<tr><td>${math(line.member)}</td><td class="math">α·${d(line.partner)} = α·${now.factor} &lt;
-      ${old.brief} = ${d(line.spoiler)}</td><td class="ends">${now.scaled}</td><td class="ends">${old.ends}</td></tr>`;
-  }).join("");
+function whichCase(found, leaf) {
+  if (!found.step) return `This falls under ${leaf ? link(leaf) : found.name}.`;
+  const step = link(byId(`step-${found.step}`));
+  const said = found.gap
+    ? `<b class="false">This is the gap.</b> No printed sub-case of ${link(byId(`step-${found.gap}`))}
+      covers it. The repair covers it, in ${step}.`
+    : `In the written proof, this falls under ${step}.`;
+  return leaf ? `${said} In the case tree, it falls under ${link(leaf)}.` : said;
+}
+
+function row([i, mate, partner]) {
+  const [before, after] = [data.lengths[distance(i, mate)], data.lengths[distance(i, partner)]];
+  const tight = after.tight && after.needs === distance(i, mate) ? ' <b class="tight">tight</b>' : "";
+  const d = (j) => `<i>d</i>(${site(i)}, ${site(j)})`;
+  return `<tr><th>${site(i)}</th><td>${d(mate)} = ${before.before}</td>
+    <td>${d(partner)} = ${after.after}</td><td>${after.scaled}${tight}</td></tr>`;
+}
+
+function describe({ found, leaf, lines }) {
+  const members = [...new Set(lines.map(([i]) => site(i)))].join(", ");
+  byId("answer").innerHTML = `<p><b>Blocked by ${found.coalition} = {${members}}.</b>
+    ${whichCase(found, leaf)}</p>${byId("answer-table").innerHTML}`;
+  byId("answer").querySelector("tbody").innerHTML = lines.map(row).join("");
 }
 
 function update() {
   const typed = byId("clustering").value;
-  let found = null;
   byId("answer").textContent = "";
   try {
-    if (typed.trim()) describe((found = explain(typed)));
+    if (typed.trim()) describe(explain(typed));
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     byId("answer").textContent = `Not a clustering yet: ${error.message}.`;
   }
-  const leaf = found?.leaf && byId(`leaf-${found.leaf.number}`);
-  for (const fold of all("#tree details")) fold.classList.toggle("aside", !!leaf && !fold.contains(leaf));
-  unfoldTo(leaf);
 }
 
 byId("clustering").oninput = update;
@@ -156,6 +149,7 @@ for (const button of all("[data-try]")) {
   button.onclick = () => {
     byId("clustering").value = button.dataset.try;
     update();
+    byId("clustering").focus({ preventScroll: true });
     byId("finder").scrollIntoView({ block: "nearest" });
   };
 }

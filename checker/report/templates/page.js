@@ -31,7 +31,7 @@ byId("member")?.addEventListener("input", (event) => {
   const wanted = event.target.value.trim().toLowerCase();
   const rows = all("#members tbody tr");
   const kept = rows.filter(
-    (row) => !row.classList.toggle("aside", !row.cells[0].textContent.toLowerCase().includes(wanted)),
+    (row) => !row.classList.toggle("aside", !row.querySelector("bdi").textContent.toLowerCase().includes(wanted)),
   );
   byId("matches").value = wanted ? `${kept.length} of ${rows.length}` : `${rows.length} in all`;
 });
