@@ -5,8 +5,9 @@ import re
 
 from checker.errors import InputError
 from checker.verifier.base.space import Space
+from checker.verifier.base.statement import quoted
 from checker.verifier.replay.patterns import Counts
-from checker.verifier.statement import quoted
+from checker.words import listed
 
 _WORD = re.compile(r'\s*(?:("(?:[^"\\]|\\.)*")(:[0-9]+)?|([^,|"]*))\s*([,|]|\Z)')
 _SIZE = re.compile(r"\(\s*q\s*=\s*([0-9]{1,16})\s*\)\Z")
@@ -51,7 +52,8 @@ def count_agents(space: Space, q: int, clusters: list[list[tuple[str, str]]]) ->
             if name not in space.index and (part := re.fullmatch(r"(.+?)\s*(:[0-9]+)", name)):
                 name, suffix = part.groups()
             if name not in space.index or len(suffix) > 17:
-                raise InputError(f"there is no site {name + suffix!r}")
+                sites = listed(list(map(quoted, space.names)), 20)
+                raise InputError(f"there is no site {name + suffix!r}; the sites are {sites}")
             mentions[space.index[name]].append((c, int(suffix[1:]) if suffix else None))
     counts: Counts = [{} for _ in clusters]
     for site, own in enumerate(mentions):

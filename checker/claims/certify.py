@@ -10,17 +10,15 @@ from checker.exact import INFINITY, Factor, Real
 from checker.instance import Instance
 from checker.maxloss.value import CoreValue, solve
 from checker.verifier import Rejected
-from checker.verifier.base.integer_data import BULK
 from checker.verifier.base.space import (
     MAX_PSEUDOMETRIC_SITES,
-    SYMBOLIC,
     Space,
     check_pseudometric,
     merge_twins,
     read_space,
 )
+from checker.verifier.base.statement import spell_clusters
 from checker.verifier.maxloss.lower import read_coalition
-from checker.verifier.statement import spell_clusters
 
 SIZES_TRIED = 8  # values of q at which to look for a counterexample to a family's claim
 
@@ -64,7 +62,7 @@ def derive(claim: Claim) -> Certificate:
 
 def as_verified(writer: Writer) -> Space:
     try:
-        return read_space(writer.written_instance(), SYMBOLIC | BULK)
+        return read_space(writer.written_instance())
     except Rejected as error:
         raise InputError(f"the instance is past the verifier's limits: {error}") from None
 

@@ -12,9 +12,9 @@ from checker.claims.replay.proof import Draft, Proof
 from checker.errors import InputError, Refuted
 from checker.exact import Number
 from checker.verifier import Rejected
+from checker.verifier.base.claim import Claim
 from checker.verifier.base.document import inside
 from checker.verifier.base.space import Space
-from checker.verifier.maxloss.value import Claim
 from checker.verifier.replay.agent_sets import Mask, any_of
 from checker.verifier.replay.padding import padded
 from checker.verifier.replay.patterns import TooManyPatterns

@@ -17,7 +17,6 @@ PROOF_KEYS = ("anchor", "twins_together", "define", "step", "padding")
 KINDS = ("gap", "slip", "typo")
 STEP_WORDS = ("note", "text")
 ERRATUM_WORDS = ("reading", "repair")
-DEFINITION_WORDS = ("words", "negated")
 
 Draft = dict[str, Any]  # as in the certificate, less the counts and counterexamples
 
@@ -62,19 +61,14 @@ def read_proof(
     return Proof(draft, notation.numbers)
 
 
-def _definition(head: str, entry: Entry, notation: Notation) -> Draft:
-    is_table = isinstance(entry.value, dict)
-    fields = entry.fields(("means",), DEFINITION_WORDS) if is_table else {"means": entry}
-    body = fields["means"]
+def _definition(head: str, body: Entry, notation: Notation) -> Draft:
     source = body.text()
     with body.located():
         call = parse(head)
         if call.kind not in ("name", "call") or call.word in (*OPERATORS, *notation.definitions):
             raise InputError("a definition needs a name of its own, such as mixed(x)")
         means = notation.binding(*call.parts).formula(parse(source))
-    definition = {"name": call.word, "of": [part.word for part in call.parts], "means": means}
-    words = _words(fields, DEFINITION_WORDS)
-    return definition | ({"free_text": words} if words else {})
+    return {"name": call.word, "of": [part.word for part in call.parts], "means": means}
 
 
 def _step(entry: Entry, notation: Notation, earlier: list[str]) -> Draft:

@@ -39,6 +39,24 @@ class LosesLess:
 Fact = Together | Apart | LosesAtLeast | LosesLess
 
 
+def negation(fact: Fact) -> Fact:
+    match fact:
+        case Together(first, second):
+            return Apart(first, second)
+        case Apart(first, second):
+            return Together(first, second)
+        case LosesAtLeast(site, loss):
+            return LosesLess(site, loss)
+        case LosesLess(site, loss):
+            return LosesAtLeast(site, loss)
+
+
+def relabelled(fact: Fact, image: Sites) -> Fact:
+    if isinstance(fact, Together | Apart):
+        return type(fact)(*sorted((image[fact.first], image[fact.second])))
+    return type(fact)(image[fact.site], fact.loss)
+
+
 @dataclass(frozen=True)
 class Gain:
     """The member loses `old` or more, which is at least the bound times its `new` loss."""

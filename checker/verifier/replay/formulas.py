@@ -4,12 +4,12 @@ docs/replays.md lists the operators. Comparisons, and `blocks`, must hold for ev
 1 ≤ α < bound.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from ..base.arithmetic import Number
-from ..base.document import Rejected, free_text, items, record, require, text
+from ..base.document import Rejected, items, record, require, text
 from ..base.space import Space
 from ..maxloss.lower import Coalitions, gains_by
 from .agent_sets import Agents, Clusterings, Mask, any_of, joined, mask_of, nonempty, without
@@ -64,9 +64,8 @@ class Evaluator:
         self._gains = cache(partial(gains_by, space, bound))
         self._work = 0
 
-    def define(self, value: object, optional: Collection[str] = ()) -> None:
-        definition = record(value, "a definition", ("name", "of", "means"), optional)
-        free_text(definition.get("free_text", {}))
+    def define(self, value: object) -> None:
+        definition = record(value, "a definition", ("name", "of", "means"))
         name = text(definition["name"], "a definition's name")
         require(
             name not in OPERATORS and name not in self.definitions, f"{name} is already defined"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..base.claim import Claim
 from ..base.document import (
     Record,
     Rejected,
@@ -20,7 +21,6 @@ from ..base.document import (
 )
 from ..base.space import Space
 from ..maxloss.lower import read_coalitions
-from ..maxloss.value import Claim
 from .agent_sets import Mask, any_of
 from .formulas import Evaluator
 from .padding import check_padding
@@ -114,7 +114,7 @@ def read_replay(space: Space, claim: Claim, value: object, version: int) -> Repl
     replay = Replay(space, bound, anchor, coalitions, together)
     require(bool(replay.patterns), "there are too few sites to fill k clusters")
     for entry in items(fields["definitions"], "definitions"):
-        replay.define(entry, ["free_text"] * (version != 1))
+        replay.define(entry)
     steps = replay.steps
     for entry in items(fields["steps"], "steps"):
         step = record(entry, "a step", ("name", "covers", "verdict"), STEP_FIELDS)
