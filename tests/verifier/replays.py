@@ -67,6 +67,7 @@ def padding(text):
 
 
 def replayed():
+    """In version 1, whose padding step may have a printed form."""
     roomy, apart = ["not", ["crowded"]], ["not", TOGETHER]
     steps = [
         step("facts", ["and"], show=[["and"], ["=", ["d", "G1", "a"], ["number", *number(2)]]]),
@@ -105,4 +106,4 @@ def replayed():
         "padding": padding("G1 G1 c | G2 a b | G3 G3 w dummy1 | dummy1 dummy1"),
     }
     first_version = changed(value(cycle(), 2, 2, every_k=True, **CYCLE_HINTS), {"version": 1})
-    return first_version | {"replay": replay}
+    return first_version | {"version": 1, "replay": replay}

@@ -19,8 +19,7 @@ from checker.verifier.replay.agent_sets import Mask, any_of
 from checker.verifier.replay.padding import padded
 from checker.verifier.replay.patterns import TooManyPatterns
 from checker.verifier.replay.steps import Replay, Step, read_replay
-
-VERSION = 2
+from checker.verifier.verdict import VERSION
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,7 @@ from checker.verifier import Rejected, Verdict
 from checker.verifier.maxloss.lower import Coalitions
 from checker.verifier.replay.formulas import Evaluator
 from checker.verifier.replay.steps import Replay, check_replay
-
-VERSION = 2
+from checker.verifier.verdict import VERSION
 
 
 @dataclass(frozen=True, repr=False)

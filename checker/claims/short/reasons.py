@@ -34,7 +34,7 @@ class Derivation:
     needs: dict[Fact | None, int]  # for each fact, the deductions that lead to it
 
     def assuming(self, facts: Sequence[Fact]) -> "Derivation":
-        needs = {**self.needs, **dict.fromkeys(facts, 0)}
+        needs = self.needs | dict[Fact | None, int].fromkeys(facts, 0)
         return Derivation(self.known.given(facts), self.deductions, needs)
 
     def completed(self) -> "Derivation":

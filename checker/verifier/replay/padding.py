@@ -58,7 +58,7 @@ def check_padding(space: Space, bound: Number, value: object, version: int) -> l
     Only version 1 has a printed form: that the dummies form a cluster of their own in every
     clustering that attains the core value. A counterexample attains it, and they do not.
     """
-    optional = ["free_text"] + ["printed"] * (version < 2)
+    optional = ["free_text"] + ["printed"] * (version == 1)
     step = record(value, "the step", ("name", "verdict"), optional)
     name = text(step["name"], "its name")
     free_text(step.get("free_text", {}))

@@ -103,7 +103,7 @@ def read_replay(space: Space, claim: Claim, value: object, version: int) -> Repl
 
     By the lemma on twins, if all of those are blocked then every clustering is.
     """
-    optional = ["anchor", "padding"] + ["twins_together"] * (version != 1)
+    optional = ["anchor", "padding"] + ["twins_together"] * (version > 1)
     fields = record(value, "replay", ("coalitions", "definitions", "steps"), optional)
     bound = claim.at_least
     if claim.notion != "value" or bound is None or bound <= space.field.constant(1):
@@ -130,7 +130,7 @@ def read_replay(space: Space, claim: Claim, value: object, version: int) -> Repl
 
 
 def check_replay(
-    space: Space, claim: Claim, value: object, version: int = 0
+    space: Space, claim: Claim, value: object, version: int
 ) -> tuple[Replay, list[str]]:
     """The replay, and the names of the steps that are false as printed."""
     replay = read_replay(space, claim, value, version)

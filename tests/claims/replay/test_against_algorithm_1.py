@@ -21,7 +21,7 @@ from tests.support import CERTIFICATES, agent_table, bundled, site_of_agents
 T, TOLERANCE = 2**0.2, 1e-9
 VERDICT = verify_file(CERTIFICATES / "theorem-1.json")
 REPLAY = VERDICT.replay
-PLACE = {pattern: place for place, pattern in enumerate(REPLAY.logic.patterns)}
+PLACE = {pattern: place for place, pattern in enumerate(REPLAY.patterns)}
 
 
 class Size:
@@ -76,7 +76,7 @@ def test_algorithm_1_at_twelve_agents():
 @pytest.mark.parametrize("q", [3, 4])
 @pytest.mark.parametrize("name", ["S1", "S2", "S3", "S4", "S5"])
 def test_a_coalition_blocks_exactly_where_the_replay_says(name, q):
-    members = [i for i, site in enumerate(size(q).sites) if site in REPLAY.logic.coalitions[name]]
+    members = [i for i, site in enumerate(size(q).sites) if site in REPLAY.coalitions[name]]
     blocks = size(q).gains(members) > T - TOLERANCE
     assert (size(q).within(REPLAY.blocked([name])) == blocks).all()
 
@@ -94,7 +94,7 @@ def test_explain_names_a_coalition_that_blocks(q):
         found = explain(VERDICT, spell_counts(VERDICT.space, q, agents.counts(clustering)))
         old = {i: reference.loss(agents.d, i, cluster) for cluster in clustering for i in cluster}
         members = [i for i, site in enumerate(agents.sites) if names[site] in found.coalition]
-        if found.name not in REPLAY.logic.coalitions:
+        if found.name not in REPLAY.coalitions:
             members = next(cluster for cluster in clustering if 3 * q - 1 in cluster)[:-1]
         assert len(members) >= q
         assert all(old[i] > (T - TOLERANCE) * reference.loss(agents.d, i, members) for i in members)
