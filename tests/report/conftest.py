@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import checker
-from checker.certificate import Writer
+from checker.certificate import Writer, checked
 from checker.claims.certify import derive
 from checker.claims.files import read_claim
 from checker.maxloss.value import evidence
@@ -77,7 +77,7 @@ def lower_bound_only():
     certificate = bundled("plane-9")
     certificate["claim"]["at_most"] = "inf"
     del certificate["upper"]
-    return certificate
+    return checked(certificate)
 
 
 def no_bounds():
