@@ -194,7 +194,7 @@ def mutants_of(path, worded):
 
 def all_mutants(settings, prefixes):
     folders = map(Path, settings["source_paths"])
-    paths = [path for folder in folders for path in sorted(folder.glob("[a-z]*.py"))]
+    paths = [path for folder in folders for path in sorted(folder.rglob("[a-z]*.py"))]
     worded = worded_parameters(ast.parse(path.read_text(encoding="utf-8")) for path in paths)
     for path in paths:
         if not prefixes or path.stem in {prefix.partition(".")[0] for prefix in prefixes}:

@@ -55,7 +55,7 @@ def install(mutant):
     for name, new in functions(changed, module.__name__):
         old[name].__code__, old[name].__defaults__ = new.__code__, new.__defaults__
     if mutant.is_constant:  # others may be computed from it, and other modules may import them
-        ours = [vars(m) for name, m in sys.modules.items() if name.startswith(module.__package__)]
+        ours = [vars(m) for name, m in sys.modules.items() if name.startswith("checker.verifier")]
         for name, was in [(name, getattr(module, name)) for name in changed if name.isupper()]:
             for namespace in ours:
                 if namespace.get(name) is was:
