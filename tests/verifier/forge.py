@@ -91,7 +91,7 @@ def given_clauses(model, alpha, coalitions):
         yield from ([-at_least(i, j), at_least(i, h)] for h, j in pairwise(order))
         pairs = product(model.sites, range(k))
         yield from ([-m(i, c), -m(j, c), at_least(i, j)] for j, c in pairs if j != i)
-    for members in coalitions.values():
+    for _, members in sorted(coalitions.items()):
         yield [
             -at_least(i, j)
             for i in members

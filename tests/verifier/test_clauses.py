@@ -43,6 +43,11 @@ def test_a_faulty_refutation_is_rejected(edits, reason):
     rejects(changed(PROOF, edits), reason)
 
 
+def test_the_order_of_keys_does_not_renumber_the_clauses():
+    backward = dict(reversed(CYCLE_COALITIONS.items()))
+    assert is_accepted(changed(PROOF, {"lower.coalitions": backward}))
+
+
 def test_one_refutation_serves_every_q():
     assert is_accepted(value(cycle(**CYCLE_FAMILY), at_least=2, by="clauses", **CYCLE_HINTS))
 

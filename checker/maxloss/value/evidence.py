@@ -48,7 +48,8 @@ def lower_evidence(
         from checker.maxloss.value.lazy import can_block
         from checker.maxloss.value.refutation import refutation
 
-        coalitions = [c for c in coalitions if can_block(ranked, c, threshold)]
+        usable = [c for c in coalitions if can_block(ranked, c, threshold)]
+        coalitions = sorted(usable, key=name_of.__getitem__)  # as the verifier numbers them
         cover = {"clauses": refutation(ranked, coalitions, threshold)}
     return {"coalitions": {name_of[c]: [names[i] for i in c] for c in coalitions}, **cover}
 

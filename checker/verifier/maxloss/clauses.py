@@ -72,6 +72,6 @@ def check_clauses(
     require(is_encodable(n, space.k), f"the encoding has more than {MAX_CLAUSES} clauses")
     encoding = Encoding([space.geometry.row(i) for i in range(n)], space.k)
     gains = cache(partial(gains_by, space, alpha))
-    unblocked = (encoding.not_blocking_clause(members, gains) for members in coalitions.values())
+    unblocked = (encoding.not_blocking_clause(coalitions[x], gains) for x in sorted(coalitions))
     given = tuple(map(tuple, (*encoding.clustering_clauses(), *unblocked)))
     check_refutation(given, add_hints(given, proof) if add_hints else proof)

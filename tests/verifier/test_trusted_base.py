@@ -1,0 +1,68 @@
+"""The table in docs/trusted-base.md names the modules that really run, and their size."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from checker.verifier import command
+from tests.verifier.build import CYCLE_HINTS, audit, cycle, each, integer_points, line, value
+from tests.verifier.replays import replayed
+
+ROOT = Path(__file__).parents[2]
+FILES = {path.stem: path for path in (ROOT / "checker" / "verifier").rglob("[a-z]*.py")}
+PAGE = (ROOT / "docs" / "trusted-base.md").read_text(encoding="utf-8")
+ROWS = re.findall(r"^\| (.+?) \| (`.+) \| ([\d,]+) \|$", PAGE, re.MULTILINE)
+MODULES = {name: set(re.findall(r"`(\w+)`", listed)) for name, listed, _ in ROWS}
+
+
+def modules_run(certificate, path):
+    """Every module of the package in which a function is called."""
+    path.write_text(json.dumps(certificate), encoding="utf-8")
+    called = set()
+    sys.setprofile(lambda frame, *_: called.add(frame.f_globals.get("__name__", "")))
+    try:
+        code = command.main([str(path)])
+    finally:
+        sys.setprofile(None)
+    assert code == 0
+    return {name.rpartition(".")[2] for name in called if name.startswith("checker.")}
+
+
+def theorem_without_its_replay():
+    source = (ROOT / "proofs" / "certificates" / "theorem-1.json").read_text(encoding="utf-8")
+    return {key: part for key, part in json.loads(source).items() if key != "replay"}
+
+
+KINDS = {
+    "a theorem": (theorem_without_its_replay, ["A core value"]),
+    "a replay": (replayed, ["A core value", "A replay"]),
+    "clauses": (
+        lambda: value(cycle(), 2, 2, by="clauses", **CYCLE_HINTS),
+        ["A core value", "A clause proof"],
+    ),
+    "a core audit": (lambda: audit(line(2, [0, 1, 10, 13]), "a c | b d", 10, 10), ["An audit"]),
+    "an FJR audit of integer points": (
+        lambda: audit(integer_points(2, [[0], [1], [10], [13]]), "a c | b d", 100, 100, "fjr"),
+        ["An audit", "Integer data"],
+    ),
+}
+
+
+@each(("certificate", "rows"), KINDS)
+def test_a_claim_runs_the_modules_that_are_listed_for_it(certificate, rows, tmp_path):
+    listed = MODULES["Every claim"].union(*(MODULES[row] for row in rows))
+    assert modules_run(certificate(), tmp_path / "c.json") == listed
+
+
+def test_each_module_is_listed_once():
+    assert sorted(module for own in MODULES.values() for module in own) == sorted(FILES)
+
+
+@pytest.mark.parametrize(("name", "stated"), [(name, lines) for name, _, lines in ROWS])
+def test_the_lines_are_counted_truly(name, stated):
+    texts = [FILES[module].read_text(encoding="utf-8") for module in MODULES[name]]
+    lines = sum(text.count("\n") for text in texts)
+    assert int(stated.replace(",", "")) == pytest.approx(lines, rel=0.03, abs=5)
