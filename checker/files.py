@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,6 +45,7 @@ class Output:
     path: Path
     kind: str
     force: bool = False
+    recognise: Callable[[bytes], bool] | None = None  # for a kind that needs no list of checksums
 
     def check(self, content: bytes | None = None) -> None:
         """The rule: a file is replaced only if it is an earlier output of this kind, unedited.
@@ -83,13 +84,15 @@ class Output:
             write_whole(self.path, data)
 
     def is_own(self, content: bytes) -> bool:
+        if self.recognise:
+            return self.recognise(content)
         checksums = _real(self.path).with_name(CHECKSUMS)
         return checksums.is_file() and self._checksum(content) in checksums.read_bytes()
 
     def remember(self, content: bytes) -> None:
         # Appending lets several runs share a folder. If the list is another user's, the output is
         # still written, and will need --force to be replaced.
-        if not self.is_own(content):
+        if not (self.recognise or self.is_own(content)):
             checksums = _real(self.path).with_name(CHECKSUMS)
             with suppress(PermissionError), checksums.open("ab") as file:
                 file.write(self._checksum(content))

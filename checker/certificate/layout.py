@@ -1,6 +1,7 @@
 """A certificate as text that can be read and diffed: one case, distance or statement a line."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -34,11 +35,20 @@ class Certificate(dict[str, Any]):
         CertificateFile(Path(path), force=force).write(self.text())
 
 
+def _is_certificate(content: bytes) -> bool:
+    """Certificates are passed around, so one is known by its layout, wherever it was written."""
+    try:
+        document = Certificate(json.loads(content))
+        laid_out = document.text().encode() == content.replace(b"\r\n", b"\n")
+    except (ValueError, TypeError, RecursionError):
+        return False
+    return laid_out and document.get("format") == FORMAT
+
+
 @dataclass(frozen=True)
 class CertificateFile(Output):
-    """Certificates are passed around, so one is known by its content, wherever it was written."""
-
     kind: str = "certificate"
+    recognise: Callable[[bytes], bool] = _is_certificate
 
     def check(self, content: bytes | None = None) -> None:
         super().check(content)
@@ -49,17 +59,6 @@ class CertificateFile(Output):
                     f"{self.path} was kept, since it proves more about the same question; "
                     "--force replaces it"
                 )
-
-    def is_own(self, content: bytes) -> bool:
-        try:
-            document = Certificate(json.loads(content))
-            laid_out = document.text().encode() == content.replace(b"\r\n", b"\n")
-        except (ValueError, TypeError, RecursionError):
-            return False
-        return laid_out and document.get("format") == FORMAT
-
-    def remember(self, content: bytes) -> None:
-        pass
 
 
 def _proves_more(old: Any, new: Any) -> bool:

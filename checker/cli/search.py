@@ -1,9 +1,9 @@
-"""corecheck search -k K --agents N -o FILE.toml"""
+"""`corecheck search`: look for an instance with a high core value."""
 
 import argparse
 from pathlib import Path
 
-from checker.cli.common import add_time_limit, answer, progress
+from checker.cli.common import add_force, add_time_limit, answer, answering_anyway, progress
 from checker.words import counted
 
 
@@ -26,11 +26,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--shapes",
         type=int,
         metavar="N",
-        help="try this many shapes: a seed then gives the same result on any number of workers",
+        help="try this many choices of sites and weights; a seed then always gives the same result",
     )
     add_time_limit(parser)
     add("--workers", type=int, metavar="N", help="shapes to try at once (default: every core)")
     add("--scheduler", metavar="ADDRESS", help="run on the Dask cluster of this scheduler")
+    add_force(parser)
     parser.epilog = "Without --shapes or --time-limit, the search runs for 60 seconds."
 
 
@@ -38,19 +39,21 @@ def run(arguments: argparse.Namespace) -> int:
     # Numba and SciPy are slow to import, and --help needs neither.
     from checker.search.api import search
 
-    found = search(
-        arguments.output,
-        arguments.k,
-        arguments.agents,
-        dimension=arguments.dimension,
-        seed=arguments.seed,
-        start_from=arguments.start,
-        shapes=arguments.shapes,
-        time_limit=arguments.time_limit,
-        workers=arguments.workers,
-        scheduler=arguments.scheduler,
-        progress=progress,
-    )
+    with answering_anyway(arguments, lambda found: f"# Core value: {found.alpha}\n{found.unsaved}"):
+        found = search(
+            arguments.output,
+            arguments.k,
+            arguments.agents,
+            dimension=arguments.dimension,
+            seed=arguments.seed,
+            start_from=arguments.start,
+            shapes=arguments.shapes,
+            time_limit=arguments.time_limit,
+            workers=arguments.workers,
+            scheduler=arguments.scheduler,
+            force=arguments.force,
+            progress=progress,
+        )
     tried = f"Tried {counted(found.shapes, 'shape')} for {found.size}."
     if found.instance:
         lines = [

@@ -60,7 +60,7 @@ def cluster(
     One method at one k gives a `Clustering`. A list of methods, "all", or a range of k gives a
     `Comparison`. The method "cliques" gives a `Cover` by overlapping clusters. The keywords are
     the flags of `corecheck cluster`. After `time_limit` seconds, audits hold proved bounds;
-    if there is no clustering by then, this raises `OutOfTime`.
+    if the data is not read by then, this raises `OutOfTime`.
     """
     budget = Budget(time_limit, progress)
     labels_file = output_at(labels_out, "labels file", force)

@@ -1,16 +1,16 @@
 """The three files of a search: the instance, its certificate, and the journal that resumes it.
 
-The journal is written first, and lists what the other two may hold. So a kill at any moment loses
-nothing, and a file that the search did not write, or that was edited since, is never replaced.
+The journal is written first, with the instance and the checksums of the other two files. So a kill
+at any moment loses nothing, and the search knows its own files even in another folder.
 """
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from checker.errors import InputError, located
-from checker.files import read_text, write_whole
+from checker.files import Output, check_outputs
 from checker.search.record import Record, certify
 
 FORMAT = "corecheck-search-1"
@@ -20,71 +20,69 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-@dataclass
+@dataclass(frozen=True)
+class Contents:
+    """What a journal holds."""
+
+    size: str
+    instance: str
+    done: dict[str, int]
+    written: list[str]
+
+
+def _parsed(content: bytes) -> Contents | None:
+    try:
+        saved = json.loads(content)
+        done = {run: max(0, int(jobs)) for run, jobs in saved["done"].items()}
+        found = Contents(str(saved["size"]), str(saved["instance"]), done, [*saved["written"]])
+        return found if saved["format"] == FORMAT else None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return None
+
+
 class Journal:
-    instance_path: Path
-    size: str  # what is searched for, in words
-    record: Record | None = None
-    done: dict[str, int] = field(default_factory=dict)  # finished jobs, for each seed and start
-    written: list[str] = field(default_factory=list)  # digests
+    def __init__(self, path: Path, size: str, force: bool) -> None:
+        self.size = size  # what is searched for, in words
+        self.record: Record | None = None
+        self.saved: Record | None = None  # the record that the files hold
+        self.done: dict[str, int] = {}  # finished jobs, for each seed and start
+        self._written: list[str] = []  # checksums
 
-    @property
-    def certificate_path(self) -> Path:
-        return self.instance_path.with_suffix(".json")
+        def is_listed(content: bytes) -> bool:
+            return digest(content) in self._written
 
-    @property
-    def path(self) -> Path:
-        return self.instance_path.with_suffix(".search.json")
+        self.instance = Output(path, "instance of this search", force, is_listed)
+        self.certificate = Output(
+            path.with_suffix(".json"), "certificate of this search", force, is_listed
+        )
+        self.file = Output(
+            path.with_suffix(".search.json"), "journal", force, lambda old: bool(_parsed(old))
+        )
 
-    def resume(self) -> None:
-        """Take over from any earlier run. Its record is certified anew, and not believed."""
-        if self.path.exists():
-            source = read_text(self.path)
-            try:
-                saved = json.loads(source)
-                if saved["format"] != FORMAT:
-                    raise ValueError
-                size, text = str(saved["size"]), str(saved["instance"])
-                self.done = {run: max(0, int(jobs)) for run, jobs in saved["done"].items()}
-                self.written = list(map(str, saved["written"]))
-            except (ValueError, LookupError, TypeError, AttributeError):
-                raise InputError(
-                    f"{self.path}: this is not the journal of a search; choose another -o"
-                ) from None
-            if size != self.size:
-                raise InputError(f"{self.path}: this is a search for {size}; choose another -o")
-            with located(self.path):
-                self.record = certify(text) if text else None
-        self.save()
+    def resume(self, start_from: Path | None) -> None:
+        """Go on from any earlier run. Its instance is certified anew, and not believed."""
+        path = self.file.path
+        check_outputs([self.file], [start_from])
+        saved = _parsed(path.read_bytes()) if path.exists() else None
+        if saved and saved.size == self.size:
+            self.done, self._written = saved.done, saved.written
+            with located(path):
+                self.record = certify(saved.instance) if saved.instance else None
+        elif saved and not self.file.force:
+            raise InputError(
+                f"{path}: this is a search for {saved.size}; choose another -o, or give --force"
+            )
+        check_outputs([self.instance, self.certificate], [start_from])
 
     def save(self) -> None:
-        paths = self.instance_path, self.certificate_path
-        held = [self._own_digest(path) for path in paths]
+        outputs = self.instance, self.certificate
+        held = [digest(x.path.read_bytes()) if x.path.is_file() else None for x in outputs]
         texts = (self.record.text, self.record.certificate) if self.record else ()
         wanted = [digest(text.encode()) for text in texts]
-        self.written = sorted({*filter(None, held), *wanted})
-        document = {
-            "format": FORMAT,
-            "size": self.size,
-            "done": self.done,
-            "written": self.written,
-            "instance": self.record.text if self.record else "",
-        }
-        write_whole(self.path, json.dumps(document, indent=1) + "\n")
-        for path, text, old, new in zip(paths, texts, held, wanted, strict=False):
+        self._written = sorted({*wanted, *(x for x in held if x and x in self._written)})
+        saved = Contents(self.size, texts[0] if texts else "", self.done, self._written)
+        self.file.write(json.dumps({"format": FORMAT, **vars(saved)}, indent=1) + "\n")
+        for output, text, old, new in zip(outputs, texts, held, wanted, strict=False):
             if old != new:
-                write_whole(path, text)
-
-    def _own_digest(self, path: Path) -> str | None:
-        if not path.exists():
-            return None
-        try:
-            found = digest(path.read_bytes()) if path.is_file() else None
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}") from None
-        if found not in self.written:
-            raise InputError(
-                f"{path}: this search did not write that file, or it was edited since; choose "
-                "another -o (with --from, to start from an instance)"
-            )
-        return found
+                output.write(text)
+        self.saved = self.record

@@ -15,8 +15,8 @@ from checker.exact import Number
 from checker.exact.fields import Field
 from checker.exact.numbers import element, from_root
 from checker.exact.roots import real_roots
-from checker.search.game import Floats, Inequalities, Integers
-from checker.search.polish import pair_numbers, triangles
+from checker.search.optimise import pair_numbers, triangles
+from checker.search.stability import Floats, Inequalities, Integers
 from checker.verifier.base.arithmetic import MAX_DEGREE
 
 SWEEPS = 1000
@@ -31,11 +31,11 @@ class Optimum:
     alpha: Number
     lengths: list[Number]
     paths: set[int]  # the pairs that are as far apart as two others together
-    critical: set[int]  # the pairs whose constraints hold α down
+    critical: set[int]  # the pairs whose constraints determine α
 
 
 def exact_optimum(proof: Inequalities, distances: Floats, alpha: float) -> Optimum | None:
-    """The optimum near these polished distances and their value, if it can be recognised."""
+    """The optimum near these optimised distances and their value, if it can be recognised."""
     number = pair_numbers(len(distances))
     pairs = int(number.max()) + 1
     i, near, far = np.nonzero(proof)

@@ -1,4 +1,4 @@
-"""A record: the text of an instance file, its exact value, and a verified certificate."""
+"""The best instance so far: its text, its exact value, and a verified certificate."""
 
 import tempfile
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from checker.errors import InputError
 from checker.exact import Alpha
 from checker.instance import Instance, read_instance
 from checker.maxloss.value import solve
-from checker.search.drafts import drafts
-from checker.search.walk import MARGIN, Layout
+from checker.search.instance_files import instance_files
+from checker.search.local_search import MARGIN, Candidate
 from checker.verifier import verify_text
 
 
@@ -43,14 +43,14 @@ def certify(text: str) -> Record:
     return Record(text, instance, result.alpha, certificate)
 
 
-def improve(record: Record | None, layout: Layout, k: int) -> Record | None:
-    """The layout as a record, if it has a higher value or is a plainer way to the same one."""
+def improve(record: Record | None, candidate: Candidate, k: int) -> Record | None:
+    """The candidate as a record, if it has a higher value or the same one more simply."""
     old = record.value if record else Fraction(1)
-    if layout.value < old - MARGIN:
+    if candidate.value < old - MARGIN:
         return None
-    *algebraic, rounded = drafts(layout, k)
-    if record and layout.value <= old + MARGIN:
-        sites = len(layout.distances) + 1 + k - layout.shape.k
+    *algebraic, rounded = instance_files(candidate, k)
+    if record and candidate.value <= old + MARGIN:
+        sites = len(candidate.distances) + 1 + k - candidate.shape.k
         if sites >= len(record.instance.names):
             if record.instance.constants:
                 return None
@@ -60,6 +60,6 @@ def improve(record: Record | None, layout: Layout, k: int) -> Record | None:
             found = certify(text)
         except InputError:  # two circles do not meet, or the number field is past a limit
             continue
-        if found.value >= old and found.value >= layout.value - MARGIN:
+        if found.value >= old and found.value >= candidate.value - MARGIN:
             return found
     return found if rounded and (found := certify(rounded)).value > old else None

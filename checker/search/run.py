@@ -1,4 +1,4 @@
-"""Hand out jobs, and take in their outcomes in order, so that timing decides nothing."""
+"""Start jobs, and use their outcomes in the order of the jobs, so that timing decides nothing."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -7,12 +7,12 @@ from contextlib import suppress
 from itertools import count
 
 from checker.budget import Budget
-from checker.search.job import Outcome, Task, explore
+from checker.search.job import Outcome, Task, run_job
 from checker.search.journal import Journal
 from checker.search.record import improve
 from checker.search.workers import Workers
 
-# After the time limit, running jobs have this long to hand in what they have.
+# After the time limit, running jobs have this long to return their best so far.
 GRACE_SECONDS = 1
 
 
@@ -44,6 +44,8 @@ def run_jobs(
                     journal.done[name] += 1
             if outcomes:
                 journal.save()
+            else:
+                workers.check()
             budget.report(status)
     journal.save()
 
@@ -51,14 +53,14 @@ def run_jobs(
 def _in_order(
     task: Task, numbers: Iterator[int], workers: Workers, budget: Budget
 ) -> Iterator[list[tuple[int, Outcome]]]:
-    """At least once a second, the outcomes that are next in line; at the end, all that are in."""
+    """At least once a second, the outcomes that are next in order; at the end, all there are."""
     jobs: dict[int, Future[Outcome]] = {}
     running: set[Future[Outcome]] = set()
     while True:
         while len(running) < workers.count and budget.remaining > 0:
             if (number := next(numbers, None)) is None:
                 break
-            jobs[number] = workers.executor.submit(explore, task, number, budget.remaining)
+            jobs[number] = workers.executor.submit(run_job, task, number, budget.remaining)
             running.add(jobs[number])
         last = not running or budget.remaining <= -GRACE_SECONDS
         next_up = math.inf if last else min(n for n, job in jobs.items() if job in running)

@@ -8,7 +8,7 @@ A set of sites is a bit mask.
 from dataclasses import dataclass, replace
 from random import Random
 
-# The tables of `game` have a row for each set of sites.
+# The tables of `Stability` have a row for each set of sites.
 MAX_SITES = 14
 # Longer cycles need too many sites. A larger k is reached by padding.
 MAX_CLUSTERS = 5
@@ -23,12 +23,11 @@ class Shape:
     cycle: tuple[int, ...] = ()
 
 
-def members(sites: int) -> list[int]:
-    return [site for site in range(sites.bit_length()) if sites >> site & 1]
+def unpadded_sizes(k: int, agents: int) -> list[tuple[int, int]]:
+    """Each (clusters, agents) from which padding reaches this size.
 
-
-def cores(k: int, agents: int) -> list[tuple[int, int]]:
-    """The (clusters, agents) that padding, a cluster and a quota at a time, brings to this size."""
+    One step of padding adds a cluster, and a distant site that holds a quota of agents.
+    """
     quota = -(-agents // k)
     return [
         (clusters, size)
@@ -37,17 +36,17 @@ def cores(k: int, agents: int) -> list[tuple[int, int]]:
     ]
 
 
-def draw(k: int, agents: int, random: Random) -> Shape:
-    """A shape for a size that has `cores`: a cycle of coalitions, with a few of its sites split."""
-    sizes, quota = cores(k, agents), -(-agents // k)
+def random_shape(k: int, agents: int, random: Random) -> Shape:
+    """A cycle of coalitions, with a few of its sites split. `unpadded_sizes` must not be empty."""
+    sizes, quota = unpadded_sizes(k, agents), -(-agents // k)
     while True:
         clusters, size = random.choices(sizes, [4.0**-clusters for clusters, _ in sizes])[0]
-        shape = _draw(clusters, size, quota, random)
+        shape = _random_cycle(clusters, size, quota, random)
         if len(shape.weights) <= most_sites(clusters):
             return shape
 
 
-def _draw(k: int, agents: int, quota: int, random: Random) -> Shape:
+def _random_cycle(k: int, agents: int, quota: int, random: Random) -> Shape:
     if 2 * (agents - 1) >= (2 * k - 1) * quota and random.random() < 0.8:
         shape = odd_cycle(k, agents, quota, random)
     else:
@@ -89,7 +88,7 @@ def short_cycle(k: int, agents: int, quota: int, random: Random) -> Shape:
 
 
 def _cycle(k: int, quota: int, shared: list[int]) -> Shape:
-    """Neighbours share a site, and a site of its own brings a coalition up to the quota."""
+    """Consecutive coalitions share a site. Each is filled up to the quota by a site of its own."""
     weights, cycle = list(shared), []
     for i in range(len(shared)):
         j = (i + 1) % len(shared)
@@ -102,7 +101,7 @@ def _cycle(k: int, quota: int, shared: list[int]) -> Shape:
 
 
 def _own_weights(total: int, length: int, random: Random) -> list[int]:
-    """Share out the total, on every scale: the best shapes mix heavy sites with light ones."""
+    """Random parts of the total, log-uniform in size: the best shapes mix heavy and light sites."""
     own = [0] * length
     first, *others = random.sample(range(length), random.randint(1, length))
     largest = round(max(total, 1) ** random.random())

@@ -11,8 +11,8 @@ from checker.errors import InputError, located
 from checker.exact import to_float
 from checker.files import read_text
 from checker.instance import Instance, read_instance
+from checker.search.local_search import Candidate
 from checker.search.shapes import MAX_SITES, Shape
-from checker.search.walk import Layout
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Start:
     k: int
     agents: int
     dimension: int | None
-    layout: Layout
+    candidate: Candidate
     text: str  # the file, with this k and this many agents
 
 
@@ -36,17 +36,17 @@ def read_start(path: Path, k: int | None, agents: int | None) -> Start:
             raise InputError(f"this has {instance.agents} agents, and --agents asks for {agents}")
         if len(instance.names) < len(family.names):
             raise InputError(f"with {instance.agents} agents a site is empty; ask for more")
-        layout = _near_sites(instance.merge(instance.distances.twins()), k)
+        candidate = _near_sites(instance.merge(instance.distances.twins()), k)
     # A decimal stays text, so that it means exactly what is written.
     document = tomllib.loads(read_text(path), parse_float=lambda text: text.replace("_", ""))
     document.pop("q_from", None)
     document |= {"k": k, "sites": dict(zip(instance.names, instance.weights, strict=True))}
     dimension = len(instance.coordinates[0]) if instance.coordinates else None
-    return Start(k, instance.agents, dimension, layout, tomli_w.dumps(document))
+    return Start(k, instance.agents, dimension, candidate, tomli_w.dumps(document))
 
 
-def _near_sites(instance: Instance, k: int) -> Layout:
-    """Without the padding, and without the loneliest agent, who will be put far away."""
+def _near_sites(instance: Instance, k: int) -> Candidate:
+    """Without the padding, and without the most isolated agent, who will be put far away."""
     quota, weights = instance.quota(k), np.array(instance.weights)
     distances = instance.distances.estimates() ** (0.5 if instance.distances.squared else 1)
     padding = weights == quota
@@ -66,4 +66,6 @@ def _near_sites(instance: Instance, k: int) -> Layout:
     unit = distances.max()
     if instance.coordinates:
         points = np.array([list(map(to_float, instance.coordinates[i])) for i in near]) / unit
-    return Layout(Shape(clusters, quota, tuple(weights[near].tolist())), distances / unit, points)
+    return Candidate(
+        Shape(clusters, quota, tuple(weights[near].tolist())), distances / unit, points
+    )

@@ -4,8 +4,9 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -13,12 +14,14 @@ from multiprocessing.connection import Connection
 from checker.errors import InputError
 
 CONNECT_SECONDS = 10
+SECONDS_WITHOUT_WORKERS = 30  # before a cluster counts as lost; a worker may be restarting
 
 
 @dataclass(frozen=True)
 class Workers:
     executor: Executor
     count: int  # the jobs to keep running at once
+    check: Callable[[], None] = lambda: None  # raises if the workers are lost
 
 
 @contextmanager
@@ -28,36 +31,64 @@ def local_workers(count: int | None = None) -> Iterator[Workers]:
         has_affinity = hasattr(os, "sched_getaffinity")
         count = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
     context = multiprocessing.get_context("spawn")
-    lifeline, held = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(count, context, _watch, (lifeline,))
-    with lifeline, pool, held:
-        yield Workers(pool, count)
+    # A worker sees the end of this pipe when the parent closes its side, or dies.
+    workers_end, parents_end = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(count, context, _end_with_parent, (workers_end,))
+    with workers_end, pool, parents_end:
+        try:
+            yield Workers(pool, count)
+        except BrokenExecutor:
+            raise ChildProcessError("a worker was killed, perhaps for lack of memory") from None
 
 
-def _watch(lifeline: Connection) -> None:
-    def exit_when_cut() -> None:
+def _end_with_parent(pipe: Connection) -> None:
+    def exit_when_closed() -> None:
         with suppress(EOFError, OSError):
-            lifeline.recv()
+            pipe.recv()
         os._exit(0)
 
-    # Ctrl-C is for the parent to handle.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_when_cut, daemon=True).start()
+    for number in (signal.SIGINT, signal.SIGTERM):  # these are for the parent to handle
+        signal.signal(number, signal.SIG_IGN)
+    threading.Thread(target=exit_when_closed, daemon=True).start()
 
 
 @contextmanager
 def dask_workers(address: str, count: int | None = None) -> Iterator[Workers]:
     """Every thread of the cluster by default. Its workers need this release of corecheck."""
-    from distributed import Client
+    from distributed import Client, KilledWorker
     from distributed.comm.addressing import get_address_host_port
+    from distributed.comm.core import CommClosedError
 
     try:
         get_address_host_port(address)  # a client with a malformed address hangs as it closes
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, NotImplementedError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    last_seen = time.monotonic()
+
+    def threads() -> int:
+        if client.status != "running":
+            raise ConnectionError
+        return sum(client.nthreads().values())  # type: ignore[no-untyped-call]
+
+    def check() -> None:
+        nonlocal last_seen
+        if threads():
+            last_seen = time.monotonic()
+        elif time.monotonic() - last_seen > SECONDS_WITHOUT_WORKERS:
+            raise ConnectionError
+
     with client:
-        threads = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
-        if not threads:
-            raise InputError(f"the Dask scheduler at {address} has no workers")
-        yield Workers(client.get_executor(pure=False), count or threads)  # type: ignore[no-untyped-call]
+        try:
+            if not (available := threads()):
+                raise InputError(f"the Dask scheduler at {address} has no workers")
+            executor = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+            yield Workers(executor, count or available, check)
+        except Exception as error:
+            # Dask reports a lost scheduler by many kinds of error, so its state is asked too.
+            lost = ConnectionError | CommClosedError | CancelledError | KilledWorker
+            if isinstance(error, lost) or client.status != "running":
+                raise ConnectionError(
+                    f"the Dask cluster at {address} was lost; the same command resumes the search"
+                ) from None
+            raise

@@ -192,8 +192,8 @@ def test_a_missing_certificate_is_written_again(corecheck, tmp_path):
     ("words", "cause"),
     [
         ("-k 3 -o b.toml", "the size is missing"),
-        ("-k 1 --agents 9 -o b.toml", "-k must be from 2"),
-        ("-k 3 --agents 3 -o b.toml", "--agents must be from 4"),
+        ("-k 1 --agents 9 -o b.toml", "-k must be a whole number from 2"),
+        ("-k 3 --agents 3 -o b.toml", "--agents must be a whole number from 4"),
         ("-k 10 --agents 31 -o b.toml", "try 40 agents"),
         ("-k 3 --agents 9 --dimension 0 -o b.toml", "--dimension must be"),
         ("-k 3 --agents 9 --workers 0 -o b.toml", "--workers must be"),

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import pytest
 
-from checker.search.drafts import drafts
+from checker.search.instance_files import instance_files
+from checker.search.local_search import optimised
 from checker.search.record import certify, improve
 from checker.search.start import read_start
-from checker.search.walk import realise
 from checker.verifier import verify_text
 from tests.support import instance_file
 
 
-def polished(name):
-    return realise(read_start(instance_file(name), None, None).layout)
+def optimum_of(name):
+    return optimised(read_start(instance_file(name), None, None).candidate)
 
 
 @pytest.mark.parametrize(
@@ -26,21 +26,21 @@ def polished(name):
     ],
 )
 def test_the_algebraic_optimum_is_recognised(name, exact):
-    record = improve(None, polished(name), 3)
+    record = improve(None, optimum_of(name), 3)
     assert record.alpha.exact == exact
     assert verify_text(record.certificate).certificate["claim"]["pseudometric"] is True
 
 
 def test_points_that_do_not_attain_the_metric_optimum_are_rounded():
-    layout = polished("plane-12")
-    record = improve(None, layout, 3)
+    candidate = optimum_of("plane-12")
+    record = improve(None, candidate, 3)
     assert not record.instance.constants
-    assert float(record.alpha) == pytest.approx(layout.value, abs=1e-7)
+    assert float(record.alpha) == pytest.approx(candidate.value, abs=1e-7)
     assert float(record.alpha) > 1.2563
 
 
 def test_a_rounded_metric_is_a_metric_of_nearly_the_same_value():
-    *_, rounded = drafts(polished("metric-18"), 3)
+    *_, rounded = instance_files(optimum_of("metric-18"), 3)
     record = certify(rounded)
     assert not record.instance.constants
     assert float(record.alpha) == pytest.approx(1.46428328086224, abs=1e-7)
@@ -48,21 +48,21 @@ def test_a_rounded_metric_is_a_metric_of_nearly_the_same_value():
 
 @pytest.mark.parametrize("name", ["twelve", "plane-12"])
 def test_padding_keeps_the_value(name):
-    layout = polished(name)
-    record = improve(None, layout, 5)
+    candidate = optimum_of(name)
+    record = improve(None, candidate, 5)
     assert (record.instance.k, record.instance.agents) == (5, 20)
-    assert float(record.alpha) == pytest.approx(layout.value, abs=1e-7)
+    assert float(record.alpha) == pytest.approx(candidate.value, abs=1e-7)
 
 
 def test_a_record_yields_only_to_a_better_or_plainer_one():
-    low, high = polished("five-cycle"), polished("twelve")
+    low, high = optimum_of("five-cycle"), optimum_of("twelve")
     record = improve(None, high, 3)
     assert improve(record, low, 3) is None
     assert improve(record, high, 3) is None
-    *_, rounded = drafts(high, 3)
+    *_, rounded = instance_files(high, 3)
     assert improve(certify(rounded), high, 3).alpha.exact == "2^(2/5)"
 
 
 def test_a_float_value_is_not_believed():
-    record = improve(None, polished("plane-12"), 3)
-    assert improve(record, replace(polished("nine-points"), value=1.3), 3) is None
+    record = improve(None, optimum_of("plane-12"), 3)
+    assert improve(record, replace(optimum_of("nine-points"), value=1.3), 3) is None

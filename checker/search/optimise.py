@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse.csgraph import floyd_warshall
 
-from checker.search.game import Floats, Inequalities, Integers
+from checker.search.stability import Floats, Inequalities, Integers
 
 # No distance strays further from 1 than this factor, as a logarithm.
 SPREAD = 7.0
@@ -20,10 +20,15 @@ def pair_numbers(sites: int) -> Integers:
     return numbers + numbers.T
 
 
+def triples(sites: int) -> Integers:
+    """Three rows of sites: the ends of a side, and the opposite corner."""
+    return np.array([t for t in permutations(range(sites), 3) if t[0] < t[1]]).T
+
+
 def triangles(sites: int) -> Integers:
-    """Three rows of pair numbers: a side, and the two that must add up to it."""
+    """Three rows of pair numbers: a side, and the two whose sum bounds it."""
     number = pair_numbers(sites)
-    i, j, via = np.array([t for t in permutations(range(sites), 3) if t[0] < t[1]]).T
+    i, j, via = triples(sites)
     return np.stack([number[i, j], number[i, via], number[via, j]])
 
 
@@ -44,12 +49,12 @@ def best_metric(proof: Inequalities, start: Floats) -> Floats:
     def slack(x: Floats) -> Floats:
         return np.concatenate([ratios @ x, np.logaddexp(x[left], x[right]) - x[side]])
 
-    def slopes(x: Floats) -> Floats:
+    def jacobian(x: Floats) -> Floats:
         share = np.exp(x[left] - np.logaddexp(x[left], x[right]))[:, None]
         return np.vstack([ratios, share * unit[left] + (1 - share) * unit[right] - unit[side]])
 
     logs = np.log(start[upper])
-    logs = _maximise_last(np.append(logs - logs.mean(), 0), slack, slopes, SPREAD)
+    logs = _maximise_last(np.append(logs - logs.mean(), 0), slack, jacobian, SPREAD)
     lengths = np.exp(logs[number]) * (1 - np.eye(sites))
     distances: Floats = floyd_warshall(lengths)
     return distances
@@ -60,7 +65,7 @@ def best_points(
 ) -> Floats:
     """A local optimum. The unknowns are the coordinates, then log α.
 
-    `held` names some of the inequalities, and a factor that is enough for them.
+    The inequalities in `held[0]` need to hold only for the fixed factor `held[1]`.
     """
     sites, dimension = start.shape
     i, near, far = np.nonzero(proof)
@@ -69,25 +74,25 @@ def best_points(
     fixed = held[0][proof] if held else np.zeros(len(i), np.bool_)
     enough = np.log(held[1]) if held else 0
 
-    def arms(x: Floats, ends: Floats) -> tuple[Floats, Floats]:
+    def differences(x: Floats, ends: Floats) -> tuple[Floats, Floats]:
         vectors = ends @ x[:-1].reshape(sites, dimension)
         return vectors, (vectors * vectors).sum(axis=1) + 1e-30
 
     def slack(x: Floats) -> Floats:
-        factors = np.log(arms(x, long)[1] / arms(x, short)[1]) / 2
+        factors = np.log(differences(x, long)[1] / differences(x, short)[1]) / 2
         slacks: Floats = factors - np.where(fixed, enough, x[-1])
         return slacks
 
-    def slope_of_log(x: Floats, ends: Floats) -> Floats:
-        vectors, squares = arms(x, ends)
+    def jacobian_of_log(x: Floats, ends: Floats) -> Floats:
+        vectors, squares = differences(x, ends)
         return (ends[:, :, None] * (vectors / squares[:, None])[:, None]).reshape(len(ends), -1)
 
-    def slopes(x: Floats) -> Floats:
-        return np.column_stack([slope_of_log(x, long) - slope_of_log(x, short), fixed - 1.0])
+    def jacobian(x: Floats) -> Floats:
+        return np.column_stack([jacobian_of_log(x, long) - jacobian_of_log(x, short), fixed - 1.0])
 
     x = np.append(_centred(start), 0)
     x[-1] = slack(x).min()
-    x = _maximise_last(x, slack, slopes, None)
+    x = _maximise_last(x, slack, jacobian, None)
     return _centred(x[:-1].reshape(sites, dimension))
 
 
@@ -99,17 +104,17 @@ def _centred(points: Floats) -> Floats:
 def _maximise_last(
     start: Floats,
     slack: Callable[[Floats], Floats],
-    slopes: Callable[[Floats], Floats],
+    jacobian: Callable[[Floats], Floats],
     bound: float | None,
 ) -> Floats:
-    downhill = -np.eye(len(start))[-1]
+    gradient = -np.eye(len(start))[-1]
     result = minimize(  # type: ignore[call-overload]
         lambda x: -x[-1],
         start,
-        jac=lambda _: downhill,
+        jac=lambda _: gradient,
         method="SLSQP",
         bounds=[(-bound, bound)] * len(start) if bound else None,
-        constraints={"type": "ineq", "fun": slack, "jac": slopes},
+        constraints={"type": "ineq", "fun": slack, "jac": jacobian},
         options={"maxiter": 60, "ftol": 1e-12},
     )
     found: Floats = result.x

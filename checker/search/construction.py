@@ -5,24 +5,26 @@ import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from checker.search.game import Floats
+from checker.search.stability import Floats
 
-Bars = Mapping[tuple[int, int], str]
+Lengths = Mapping[tuple[int, int], str]
 
 
-def construct(names: Sequence[str], points: Floats, bars: Bars, denominator: int) -> dict[str, str]:
+def construct(
+    names: Sequence[str], points: Floats, lengths: Lengths, denominator: int
+) -> dict[str, str]:
     """Constants, among them each site's `x_` and `y_`, for points close to the given ones.
 
-    `bars` gives exact lengths, in both directions. A site is put where the circles of two bars
-    meet, or in a rational direction along one bar, or at a rational point. Whether its other
-    bars then fit is for the caller to check.
+    `lengths` prescribes exact distances, in both directions. A site with two of them to placed
+    sites is put where their circles meet; with one, in a rational direction; with none, at a
+    rational point. The caller must check whether its other distances then fit.
     """
 
     def rational(x: float) -> Fraction:
         return Fraction(x).limit_denominator(denominator)
 
     def ends(site: int, among: Sequence[int]) -> list[int]:
-        return [other for other in among if (site, other) in bars]
+        return [other for other in among if (site, other) in lengths]
 
     sites, order = range(len(names)), list[int]()
     for _ in sites:
@@ -38,12 +40,17 @@ def construct(names: Sequence[str], points: Floats, bars: Bars, denominator: int
             case []:
                 x, y = str(rational(z[site].real)), str(rational(z[site].imag))
             case [first]:
-                u, length = names[first], bars[site, first]
+                u, length = names[first], lengths[site, first]
                 t = rational(math.tan(cmath.phase(z[site] - z[first]) / 2))
                 x = f"x_{u} + ({length}) * ({(1 - t * t) / (1 + t * t)})"
                 y = f"y_{u} + ({length}) * ({2 * t / (1 + t * t)})"
             case [first, second, *_]:
-                u, v, r, s = names[first], names[second], bars[site, first], bars[site, second]
+                u, v, r, s = (
+                    names[first],
+                    names[second],
+                    lengths[site, first],
+                    lengths[site, second],
+                )
                 dx, dy = f"(x_{v} - x_{u})", f"(y_{v} - y_{u})"
                 side = "" if ((z[site] - z[first]) / (z[second] - z[first])).imag > 0 else "-"
                 constants[f"base_{p}"] = f"{dx}^2 + {dy}^2"

@@ -1,4 +1,4 @@
-"""From a layout in floats to the text of an instance file in exact numbers."""
+"""From a candidate in floats to the text of an instance file in exact numbers."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,20 +12,20 @@ from scipy.sparse.csgraph import floyd_warshall
 
 from checker.exact import Algebraic, Number
 from checker.exact.spelling import expression, fractions
-from checker.search.game import Inequalities
-from checker.search.linkage import construct
+from checker.search.construction import construct
+from checker.search.local_search import Candidate, stability_of
+from checker.search.optimise import best_metric, best_points, pair_numbers, point_distances
 from checker.search.optimum import CLOSE, Optimum, exact_optimum
-from checker.search.polish import best_metric, best_points, pair_numbers, point_distances
-from checker.search.walk import Layout, game_of
+from checker.search.stability import Inequalities
 from checker.verifier.base.arithmetic import spell
 
-# Rounded layouts have whole numbers, in which the shortest distance is this long.
+# Rounded candidates have whole numbers, in which the shortest distance is this long.
 SCALE = 10**8
 
 
 @dataclass(frozen=True)
 class Draft:
-    """The near sites, with either `edges` or `points`."""
+    """An exact instance without the far agent, with either `edges` or `points`."""
 
     weights: Mapping[str, int]
     diameter: float
@@ -34,59 +34,63 @@ class Draft:
     points: Mapping[str, Sequence[str | int]] = field(default_factory=dict)
 
 
-def drafts(layout: Layout, k: int) -> Iterator[str]:
+def instance_files(candidate: Candidate, k: int) -> Iterator[str]:
     """Instance files for k clusters: any with algebraic numbers first, and last a rounded one."""
-    names = ascii_uppercase[: len(layout.distances)]
-    weights = dict(zip(names, layout.shape.weights, strict=True))
-    padding = {f"pad{i + 1}": layout.shape.quota for i in range(k - layout.shape.k)}
-    for draft in _algebraic(layout, weights):
+    names = ascii_uppercase[: len(candidate.distances)]
+    weights = dict(zip(names, candidate.shape.weights, strict=True))
+    padding = {f"pad{i + 1}": candidate.shape.quota for i in range(k - candidate.shape.k)}
+    for draft in _algebraic(candidate, weights):
         yield _text(draft, k, padding)
-    yield _text(_rounded(layout, weights), k, padding)
+    yield _text(_rounded(candidate, weights), k, padding)
 
 
-def _algebraic(layout: Layout, weights: Mapping[str, int]) -> Iterator[Draft]:
-    """The best metric for the layout's proof; or points in the plane, if they attain the same."""
-    game, names = game_of(layout.shape), list(weights)
-    proof = game.proof(layout.distances, layout.value)
-    metric = layout.distances if layout.points is None else best_metric(proof, layout.distances)
+def _algebraic(candidate: Candidate, weights: Mapping[str, int]) -> Iterator[Draft]:
+    """The best metric for the candidate's proof; or points in the plane that are as good."""
+    stability, names = stability_of(candidate.shape), list(weights)
+    proof = stability.proof(candidate.distances, candidate.value)
+    metric = (
+        candidate.distances if candidate.points is None else best_metric(proof, candidate.distances)
+    )
     i, near, far = np.nonzero(proof)
     alpha = float((metric[i, far] / metric[i, near]).min())
-    optimum = exact_optimum(proof, metric, alpha) if alpha < layout.value + CLOSE else None
+    optimum = exact_optimum(proof, metric, alpha) if alpha < candidate.value + CLOSE else None
     if optimum is None:
         return
-    lengths = _plainest_scale(optimum)
+    lengths = _shortest_scale(optimum)
     constants = {"a": expression(optimum.alpha)}
     pairs = list(combinations(range(len(names)), 2))
-    if layout.points is None:
+    if candidate.points is None:
         edges = {
             (names[u], names[v]): _in_alpha(lengths[pair])
             for pair, (u, v) in enumerate(pairs)
             if pair not in optimum.paths
         }
         yield Draft(weights, float(max(lengths)), constants, edges)
-    elif layout.points.shape[1] == 2:
+    elif candidate.points.shape[1] == 2:
         # Give every other inequality room, so that it survives the rounding of free angles.
-        points = best_points(proof, layout.points, (_among(optimum, len(names)), alpha - CLOSE))
+        points = best_points(
+            proof, candidate.points, (_critical_inequalities(optimum, len(names)), alpha - CLOSE)
+        )
         some = min(optimum.critical)
         points *= float(lengths[some]) / point_distances(points)[pairs[some]]
-        bars = {pairs[pair]: _in_alpha(lengths[pair]) for pair in optimum.critical}
-        bars |= {(v, u): length for (u, v), length in bars.items()}
+        prescribed = {pairs[pair]: _in_alpha(lengths[pair]) for pair in optimum.critical}
+        prescribed |= {(v, u): length for (u, v), length in prescribed.items()}
         for denominator in (10, 100, 1000):
             yield Draft(
                 weights,
                 float(point_distances(points).max()),
-                constants | construct(names, points, bars, denominator),
+                constants | construct(names, points, prescribed, denominator),
                 points={name: [f"x_{name}", f"y_{name}"] for name in names},
             )
 
 
-def _among(optimum: Optimum, sites: int) -> Inequalities:
+def _critical_inequalities(optimum: Optimum, sites: int) -> Inequalities:
     """The inequalities that compare two critical distances."""
     critical = np.isin(pair_numbers(sites), list(optimum.critical))
     return critical[:, :, None] & critical[:, None, :]
 
 
-def _plainest_scale(optimum: Optimum) -> list[Number]:
+def _shortest_scale(optimum: Optimum) -> list[Number]:
     """The lengths, in the unit in which they are shortest to write."""
     units = sorted({optimum.lengths[pair] for pair in optimum.critical})
     scaled = ([length / unit for length in optimum.lengths] for unit in units)
@@ -99,14 +103,14 @@ def _in_alpha(number: Number) -> str:
     )
 
 
-def _rounded(layout: Layout, weights: Mapping[str, int]) -> Draft:
-    names, diameter = list(weights), float(layout.distances.max())
-    scale = SCALE / max(layout.distances[layout.distances > 0].min(), diameter / 1000)
-    if layout.points is not None:
-        whole = np.rint((layout.points - layout.points[0]) * scale).astype(int).tolist()
+def _rounded(candidate: Candidate, weights: Mapping[str, int]) -> Draft:
+    names, diameter = list(weights), float(candidate.distances.max())
+    scale = SCALE / max(candidate.distances[candidate.distances > 0].min(), diameter / 1000)
+    if candidate.points is not None:
+        whole = np.rint((candidate.points - candidate.points[0]) * scale).astype(int).tolist()
         return Draft(weights, diameter * scale, points=dict(zip(names, whole, strict=True)))
     # Sums of whole numbers of this size are exact in floats.
-    table = floyd_warshall(np.ceil(layout.distances * scale)).astype(int).tolist()
+    table = floyd_warshall(np.ceil(candidate.distances * scale)).astype(int).tolist()
     edges = {(names[i], names[j]): table[i][j] for i, j in combinations(range(len(names)), 2)}
     return Draft(weights, diameter * scale, edges=edges)
 
