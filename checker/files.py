@@ -158,12 +158,3 @@ def _writing(path: Path) -> Iterator[None]:
         if error.errno in DISK_FAILURES:
             raise OSError(error.errno, error.strerror, str(path)) from None
         raise InputError(f"{path}: cannot write here: {error.strerror}") from None
-
-
-def keep_inputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
-    """Refuse, before any work, to write over a file that is read or written by the same run."""
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise InputError(f"{path}: this run already uses that file; choose another name")
-        taken.add(path.resolve())

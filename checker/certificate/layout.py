@@ -85,11 +85,6 @@ def _proves_more(old: Any, new: Any) -> bool:
         return False  # a damaged certificate proves nothing
 
 
-def require_certificate_path(path: Path | None) -> None:
-    if path:
-        CertificateFile(path).check()
-
-
 def _line(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 

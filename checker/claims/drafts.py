@@ -7,10 +7,10 @@ from pathlib import Path
 
 import tomli_w
 
-from checker.budget import Budget
+from checker.budget import STOPPED, Budget
 from checker.certificate import Writer
 from checker.claims.certify import as_verified, require_pseudometric
-from checker.errors import InputError, OutOfTime, Refuted
+from checker.errors import InputError, Refuted
 from checker.instance import Instance, read_instance
 from checker.maxloss.value import CoreValue, solve
 from checker.maxloss.value.enumeration import is_enumerable
@@ -38,7 +38,7 @@ def draft_claim(
         whole = budget.run(lambda: read_instance(source, constants), "drafting the claim")
         try:
             family = budget.run(lambda: _family(whole, result))
-        except OutOfTime:
+        except STOPPED:
             stopped = True
     found = family or result
     key = "value" if found.alpha.status == "exact" else "at_least"

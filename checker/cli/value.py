@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
             lines.append(f"Wrote {claim.path}, which claims {draft.summary}")
             if draft.stopped:
                 stopped = True
-                complain("time ran out before a claim for every q was settled")
+                complain("stopped before a claim for every q was settled")
     answer(arguments, result.to_json(), "\n".join(lines))
     return 3 if stopped else 0
 

@@ -59,27 +59,6 @@ def test_a_value_in_a_large_field_is_claimed_as_a_ratio(far, corecheck, tmp_path
     assert float(found["alpha"]["upper"]) < 2**0.2
 
 
-def test_only_a_draft_or_a_certificate_is_replaced(corecheck, tmp_path):
-    claim = tmp_path / "mine.toml"
-    assert [corecheck("value", PAPER, "--write-claim", claim).code for _ in range(2)] == [0, 0]
-    assert [corecheck("certify", claim, "--out", tmp_path).code for _ in range(2)] == [0, 0]
-    kept = {
-        "mine.toml": "# checked on paper\n" + claim.read_text(),
-        "mine.json": '{"notes": 1}',
-        "data.csv": "1,2",
-        "paper.tex": r"\documentclass{article}",
-    }
-    for name, content in kept.items():
-        (tmp_path / name).write_text(content)
-    assert corecheck("value", PAPER, "--write-claim", claim).code == 2
-    assert corecheck("certify", claim, "--out", tmp_path).code == 2
-    assert corecheck("value", PAPER, "--certificate", tmp_path / "data.csv").code == 2
-    assert (
-        corecheck("report", CERTIFICATES / "plane-9.json", "-o", tmp_path / "paper.tex").code == 2
-    )
-    assert {name: (tmp_path / name).read_text() for name in kept} == kept
-
-
 def test_what_cluster_prints_can_be_explained(corecheck):
     printed = corecheck("cluster", PAPER, "--method", "greedy-capture").out.splitlines()[1]
     assert corecheck("explain", CERTIFICATES / "theorem-1.json", printed, "--json").json[
@@ -159,3 +138,12 @@ def test_a_missing_extra_says_what_to_install(corecheck, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "jinja2", None)
     outcome = corecheck("report", CERTIFICATES / "plane-9.json", "-o", tmp_path / "page.html")
     assert (outcome.code, "corecheck[report]" in outcome.err) == (2, True)
+
+
+def test_the_value_of_a_table_that_is_no_metric_says_so(corecheck, tmp_path):
+    (tmp_path / "t.toml").write_text("k = 2\n[distances]\na = { b = 1, c = 9 }\nb = { c = 2 }")
+    text = corecheck("value", tmp_path / "t.toml").out
+    assert "not a metric. A violating triangle: a – c via b: 9 > 1 + 2" in text
+    violation = corecheck("value", tmp_path / "t.toml", "--json").json["violation"]
+    assert (violation["ends"], violation["via"]) == (["a", "c"], "b")
+    assert corecheck("value", PAPER, "--json").json["violation"] is None

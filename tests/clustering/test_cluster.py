@@ -42,6 +42,25 @@ def test_every_method_finds_plain_clusters_at_any_scale(scale):
         json.dumps(comparison.to_json(), allow_nan=False)
 
 
+@pytest.mark.parametrize("exponent", [400, -400])
+def test_distances_beyond_floats_are_not_clipped(exponent, tmp_path):
+    line, path = [0, 1, 2, 3, 50, 51, 52, 53], tmp_path / "t.csv"
+    path.write_text("\n".join(",".join(f"{abs(x - y)}e{exponent}" for y in line) for x in line))
+    comparison = checker.cluster(path, "all", 2, kind="table", plot=tmp_path / "t.svg")
+    assert {row.method: row.labels.tolist() for row in comparison} == dict.fromkeys(
+        set(METHODS) - {"k-means"}, [0] * 4 + [1] * 4
+    )
+    assert comparison.rows[0].to_json()["k_medoids_cost"] == (None if exponent > 0 else 0)
+
+
+def test_costs_are_those_of_the_distances_themselves():
+    table = np.array([[0, 3, 9], [3, 0, 9], [9, 9, 0]]) * 1e305
+    result = checker.cluster(table, "single-linkage", 2, kind="table")
+    assert (result.k_medoids_cost, result.k_means_cost) == (pytest.approx(3e305), np.inf)
+    with pytest.raises(checker.InputError, match="over 1e300 times the smallest"):
+        checker.cluster(np.where(table == table[0, 1], 1e-9, table), "k-medoids", 2, kind="table")
+
+
 def test_audits_and_counts_match_brute_force():
     table = checker.load(NETWORK).distances
     d = [[Fraction(str(table.exact(i, j))) for j in range(10)] for i in range(10)]

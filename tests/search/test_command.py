@@ -13,8 +13,8 @@ from contextlib import contextmanager
 import pytest
 
 import checker
-from checker.search import api
-from checker.search.workers import Workers
+from checker.search import api, run
+from checker.search.workers import Workers, local_workers
 from tests.support import ROOT
 
 TWELVE = ("search", "-k", 3, "--agents", 12)
@@ -85,11 +85,12 @@ def test_a_killed_search_leaves_no_worker_and_resumes(corecheck, tmp_path):
     assert files(tmp_path, "killed") == files(tmp_path, "whole")
 
 
-def test_ctrl_c_ends_with_the_best_so_far(tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_and_sigterm_end_with_the_best_so_far(stop, tmp_path):
     with launch(*TWELVE, "--shapes", 10**6, "--workers", 1, "-o", "a.toml", "--json") as process:
         while not (tmp_path / "a.json").exists() and process.poll() is None:
             time.sleep(0.01)
-        os.killpg(process.pid, signal.SIGINT)
+        os.killpg(process.pid, stop)
         out, err = process.communicate(timeout=120)
     assert (process.returncode, "Traceback" in err) == (0, False)
     assert json.loads(out)["alpha"]["lower"] == checker.verify(tmp_path / "a.json").alpha.lower
@@ -112,6 +113,61 @@ def test_a_dask_cluster_gives_the_same_result(corecheck, tmp_path):
         cluster.wait_for_workers(1)
         assert corecheck(*words, "-o", "there.toml").code == 0
     assert files(tmp_path, "there") == files(tmp_path, "here")
+
+
+@pytest.mark.parametrize("lost", ["workers", "scheduler"])
+def test_a_lost_cluster_is_one_line(lost, corecheck, tmp_path, monkeypatch):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr("checker.search.workers.SECONDS_WITHOUT_WORKERS", 0)
+    with LocalCluster(
+        host="127.0.0.1",
+        n_workers=1,
+        threads_per_worker=1,
+        processes=False,
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        protocol="tcp://",
+    ) as cluster:
+        real = api.run_jobs
+
+        def after_the_loss(*given):
+            cluster.sync(cluster.workers[0].close if lost == "workers" else cluster.scheduler.close)
+            real(*given)
+
+        monkeypatch.setattr(api, "run_jobs", after_the_loss)
+        words = "--shapes", 10**6, "--scheduler", cluster.scheduler_address, "-o", "a.toml"
+        outcome = corecheck(*TWELVE, *words)
+    assert (outcome.code, outcome.err.count("\n")) == (4, 1), outcome.err
+    assert "was lost" in outcome.err
+
+
+def test_a_killed_worker_is_a_failure_of_the_machine():
+    with pytest.raises(OSError, match="a worker was killed"), local_workers(1) as workers:
+        workers.executor.submit(os._exit, 9).result()
+
+
+def test_an_instance_that_cannot_be_saved_is_printed(corecheck, tmp_path, monkeypatch):
+    real = run.improve
+
+    def and_then_a_file_appears(*given):
+        (tmp_path / "a.toml").write_text("mine")
+        return real(*given)
+
+    monkeypatch.setattr(run, "improve", and_then_a_file_appears)
+    outcome = corecheck(*TWELVE, "--shapes", 2, "-o", "a.toml")
+    assert (outcome.code, (tmp_path / "a.toml").read_text()) == (2, "mine")
+    (tmp_path / "printed.toml").write_text(outcome.out)
+    assert checker.core_value(tmp_path / "printed.toml").alpha > 1
+
+
+def test_force_starts_afresh_over_other_files(corecheck, tmp_path):
+    corecheck(*TWELVE, "--shapes", 1, "-o", "a.toml")
+    (tmp_path / "a.json").write_text("mine")
+    start = ROOT / "instances" / "five-cycle.toml"
+    assert corecheck("search", "--from", start, "--shapes", 0, "-o", "a.toml", "--force").code == 0
+    assert checker.verify(tmp_path / "a.json").alpha.exact == "2^(1/5)"
+    assert checker.load(tmp_path / "a.toml").agents == 9
 
 
 def test_a_scheduler_that_is_not_there_is_named(corecheck, monkeypatch):
