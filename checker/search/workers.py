@@ -1,5 +1,6 @@
 """Where jobs run: local processes or a Dask cluster, behind one `Executor`."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -57,6 +58,7 @@ def dask_workers(address: str, count: int | None = None) -> Iterator[Workers]:
     """Every thread of the cluster by default. Its workers need this release of corecheck."""
     from distributed import Client, KilledWorker
     from distributed.comm.addressing import get_address_host_port
+    from distributed.utils import silence_logging_cmgr
     from distributed.comm.core import CommClosedError
 
     try:
@@ -78,7 +80,7 @@ def dask_workers(address: str, count: int | None = None) -> Iterator[Workers]:
         elif time.monotonic() - last_seen > SECONDS_WITHOUT_WORKERS:
             raise ConnectionError
 
-    with client:
+    with silence_logging_cmgr(logging.CRITICAL), client:  # or Dask logs its own tracebacks
         try:
             if not (available := threads()):
                 raise InputError(f"the Dask scheduler at {address} has no workers")

@@ -34,7 +34,7 @@ FIVE_CYCLE = ROOT / "instances" / "five-cycle.toml"
 @pytest.fixture
 def run(corecheck, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("t.csv").write_text("0,1,9,7\n1,0,5,5\n9,5,0,1\n7,5,1,0\n")
+    Path("t.csv").write_text(",w,x,y,z\nw,0,1,9,7\nx,1,0,5,5\ny,9,5,0,1\nz,7,5,1,0\n")
     Path("l.txt").write_text("a\nb\na\nb\n")
     return lambda words: corecheck(*shlex.split(words))
 

@@ -117,18 +117,22 @@ def test_a_dask_cluster_gives_the_same_result(corecheck, tmp_path):
 
 @pytest.mark.parametrize("lost", ["workers", "scheduler"])
 def test_a_lost_cluster_is_one_line(lost, corecheck, tmp_path, monkeypatch):
+    import dask
     from distributed import LocalCluster
 
     monkeypatch.setattr("checker.search.workers.SECONDS_WITHOUT_WORKERS", 0)
-    with LocalCluster(
-        host="127.0.0.1",
-        n_workers=1,
-        threads_per_worker=1,
-        processes=False,
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        protocol="tcp://",
-    ) as cluster:
+    with (
+        dask.config.set({"distributed.comm.timeouts.connect": "1s"}),
+        LocalCluster(
+            host="127.0.0.1",
+            n_workers=1,
+            threads_per_worker=1,
+            processes=False,
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            protocol="tcp://",
+        ) as cluster,
+    ):
         real = api.run_jobs
 
         def after_the_loss(*given):
