@@ -12,7 +12,7 @@ from checker.errors import keeping
 from checker.files import check_outputs, output_at
 from checker.maxloss.value import CoreValue
 from checker.maxloss.value.api import core_value
-from checker.verifier.statement import spell_clusters
+from checker.verifier.base.statement import spell_clusters
 from checker.words import counted
 
 

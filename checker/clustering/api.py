@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias, Unpack, get_args
 from gmpy2 import mpq
 
 from checker.budget import Budget
-from checker.clustering.compare import Experiment
+from checker.clustering.compare import Sweep
 from checker.clustering.cover import MAX_CLIQUES, Cover, find_cover
 from checker.clustering.data import Data
 from checker.clustering.partitions import Affinity, Settings
@@ -98,8 +98,8 @@ def cluster(
     actual = Data(instance)
     view = Data(rows_as_points(instance, graph)) if graph and adjacency_rows else actual
     policy = "singletons" if noise is None or noise == "nearest" else noise
-    experiment = Experiment(actual, view, replace(settings, graph=graph), policy, budget, progress)
-    comparison = experiment.run([(name, size) for size in sizes for name in methods])
+    sweep = Sweep(actual, view, replace(settings, graph=graph), policy, budget, progress)
+    comparison = sweep.run([(name, size) for size in sizes for name in methods])
     first = comparison.rows[0]
     several = method == "all" or not isinstance(method, str) or "," in method
     result = comparison if several or is_sweep(k) else first

@@ -22,8 +22,8 @@ Job = tuple[str, int | None]  # a method and its k, which DENGRAPH can do withou
 
 
 @dataclass
-class Experiment:
-    """The methods see `view`. Their results are judged on the distances of `data`."""
+class Sweep:
+    """The methods cluster `view`. Their results are audited on the distances of `data`."""
 
     data: Data
     view: Data
@@ -31,7 +31,7 @@ class Experiment:
     noise: Noise
     budget: Budget
     progress: Callable[[str], None] | None = None
-    _densest: Partition | None = None
+    _dengraph: Partition | None = None  # it is the same for every k
     _triples: dict[tuple[int, ...], int] = field(default_factory=dict)
     _interrupted: bool = False
     _doing: str = "the whole table"
@@ -40,7 +40,7 @@ class Experiment:
         """Under a time limit each audit first gets a short turn, so that all rows have bounds."""
         rows: list[Clustering] = []
         with suppress(OutOfTime):
-            if len(jobs) > 1:  # in a metric, this one count answers for every cluster
+            if len(jobs) > 1:  # in a metric, no cluster then needs a count
                 self._count(tuple(range(len(self.data))), self._share(len(jobs)))
         try:
             for job in jobs:
@@ -62,16 +62,16 @@ class Experiment:
 
     def _share(self, parts: int) -> Budget:
         seconds = 0 if self._stopped else max(0, self.budget.remaining / parts)
-        return Budget(None if math.isinf(seconds) else seconds, self.progress and self._tell)
+        return Budget(None if math.isinf(seconds) else seconds, self.progress and self._report)
 
-    def _tell(self, message: str) -> None:
+    def _report(self, message: str) -> None:
         if self.progress:
             self.progress(f"{self._doing}: {message}")
 
     def _row(self, method: str, k: int | None, turns: int, first: bool) -> Clustering:
         instance, graph = self.data.instance, self.settings.graph
         partition = self._partition(method, k or 1, Budget() if first else self.budget)
-        labels = _in_order(partition.labels)
+        labels = _renumbered(partition.labels)
         labelling = read_labels(labels, instance, noise=self.noise)
         clusters = [np.flatnonzero(labels == x).tolist() for x in range(labels.max() + 1)]
         if self.noise == "cluster" and NOISE in labels:
@@ -92,8 +92,8 @@ class Experiment:
     def _partition(self, method: str, k: int, budget: Budget) -> Partition:
         if method != "dengraph":
             return METHODS[method](self.view, k, self.settings, budget)
-        self._densest = self._densest or METHODS[method](self.view, k, self.settings, budget)
-        return self._densest
+        self._dengraph = self._dengraph or METHODS[method](self.view, k, self.settings, budget)
+        return self._dengraph
 
     def _count(self, cluster: tuple[int, ...], budget: Budget) -> int:
         instance = self.data.instance
@@ -117,12 +117,12 @@ class Experiment:
     ) -> Audit:
         share, self._doing = self._share(parts), f"{method}, k = {k}, {notion}"
         audit = audit_clustering(instance, labels, k, notion, share)
-        # An audit that stops with time in hand has met Ctrl-C, which is meant for all of them.
+        # An audit that stops with time left was stopped by Ctrl-C, which should end the sweep.
         self._interrupted |= audit.status != "exact" and share.remaining > 0
         return audit
 
     def _finish(self, rows: list[Clustering]) -> None:
-        """The audits that are nearest to an answer start again, each with half of what is left."""
+        """Restart the unfinished audits, tightest bounds first, each with half the time left."""
         unfinished = [
             (place, audit)
             for place, row in enumerate(rows)
@@ -137,17 +137,17 @@ class Experiment:
             labels = [label_of[site] for site in range(len(label_of))]
             row, parts = rows[place], min(2, len(unfinished) - done)
             new = self._audit(row.method, old.instance, labels, old.k, old.notion, parts)
-            if new.status == "exact" or _is_within(new, old):
+            if new.status == "exact" or _is_tighter(new, old):
                 core, fjr = (new, row.fjr) if new.notion == "core" else (row.core, new)
                 rows[place] = replace(row, core=core, fjr=fjr)
 
 
-def _is_within(new: Audit, old: Audit) -> bool:
+def _is_tighter(new: Audit, old: Audit) -> bool:
     a, b = new.alpha, old.alpha
     return float(a.lower) >= float(b.lower) and float(a.upper) <= float(b.upper)
 
 
-def _in_order(labels: Indices) -> Indices:
+def _renumbered(labels: Indices) -> Indices:
     """The clusters numbered 0, 1, ... as they occur."""
     numbers = {NOISE: NOISE}
     return np.array([numbers.setdefault(x, len(numbers) - 1) for x in labels.tolist()])

@@ -105,7 +105,7 @@ def dengraph(data: Data, k: int, settings: Settings, budget: Budget) -> Partitio
     table, epsilon = data.table, settings.epsilon
     notes = []
     if epsilon is None:
-        epsilon = _usual_epsilon(data, settings.min_points)
+        epsilon = _default_epsilon(data, settings.min_points)
         notes.append(f"DENGRAPH ran with epsilon {epsilon} and {settings.min_points} points.")
     # Exact arithmetic says who is within epsilon, and DBSCAN is given only that.
     near = threshold_graph(data.instance, epsilon, "epsilon").adjacency
@@ -121,7 +121,7 @@ def dengraph(data: Data, k: int, settings: Settings, budget: Budget) -> Partitio
     return Partition(labels.astype(np.intp), tuple(notes))
 
 
-def capture(data: Data, k: int, settings: Settings, budget: Budget) -> Partition:
+def greedy(data: Data, k: int, settings: Settings, budget: Budget) -> Partition:
     labels = np.empty(len(data), np.intp)
     for label, cluster in enumerate(greedy_capture(data.instance, k, budget)):
         labels[cluster] = label
@@ -134,11 +134,11 @@ METHODS: dict[str, Callable[[Data, int, Settings, Budget], Partition]] = {
     "dengraph": dengraph,
     "spectral": spectral,
     "k-means": k_means,
-    "greedy-capture": capture,
+    "greedy-capture": greedy,
 }
 
 
-def _usual_epsilon(data: Data, min_points: int) -> str:
+def _default_epsilon(data: Data, min_points: int) -> str:
     """The radius at which three quarters of the sites are core nodes, rounded up to two digits."""
     order = np.argsort(data.table, axis=1)
     last = (np.cumsum(data.weights[order], axis=1) < min_points).sum(axis=1).clip(max=len(data) - 1)

@@ -8,7 +8,7 @@ from pathlib import Path
 from gmpy2 import mpq
 
 from checker.budget import Budget
-from checker.errors import InputError, keeping, require_whole
+from checker.errors import InputError, keeping, located, require_whole
 from checker.exact import Alpha
 from checker.search.job import Task
 from checker.search.journal import Journal, digest
@@ -17,7 +17,6 @@ from checker.search.run import run_jobs
 from checker.search.shapes import MAX_CLUSTERS, unpadded_sizes
 from checker.search.start import Start, read_start
 from checker.search.workers import dask_workers, local_workers
-from checker.verifier import Rejected
 
 DEFAULT_SECONDS = 60
 MAX_K, MAX_AGENTS, MAX_DIMENSION, MAX_WORKERS = 30, 10**9, 10, 1024
@@ -73,10 +72,8 @@ def search(
     space = "a metric" if task.dimension is None else f"dimension {task.dimension}"
     journal = Journal(output, f"k = {task.k} and {task.agents:,} agents in {space}", force)
     journal.resume(start_from)
-    try:
+    with located(start_from):
         given = certify(start.text) if start and start.dimension == task.dimension else None
-    except Rejected as error:
-        raise InputError(f"{start_from}: {error}") from None
     if given and given.value > (journal.record.value if journal.record else 1):
         journal.record = given
     journal.save()

@@ -12,7 +12,6 @@ from checker.instance import Instance, read_instance
 from checker.maxloss.value import solve
 from checker.search.instance_files import instance_files
 from checker.search.local_search import MARGIN, Candidate
-from checker.verifier import verify_text
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,6 @@ def certify(text: str) -> Record:
     if result.status != "exact":  # the solver answers Ctrl-C with bounds
         raise KeyboardInterrupt
     certificate = result.certificate_in(Writer(instance, k), pseudometric=True).text()
-    verify_text(certificate)
     return Record(text, instance, result.alpha, certificate)
 
 

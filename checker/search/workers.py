@@ -58,8 +58,8 @@ def dask_workers(address: str, count: int | None = None) -> Iterator[Workers]:
     """Every thread of the cluster by default. Its workers need this release of corecheck."""
     from distributed import Client, KilledWorker
     from distributed.comm.addressing import get_address_host_port
-    from distributed.utils import silence_logging_cmgr
     from distributed.comm.core import CommClosedError
+    from distributed.utils import silence_logging_cmgr
 
     try:
         get_address_host_port(address)  # a client with a malformed address hangs as it closes

@@ -8,7 +8,7 @@ from gmpy2 import mpq
 
 from checker.instance import Distances, Table
 from checker.instance.distances import Floats
-from checker.triangles.grid import DIGIT, Grid, blank
+from checker.triangles.grid import DIGIT, Grid, aligned_digits
 
 
 def float_grid(distances: Distances) -> Grid | None:
@@ -24,7 +24,7 @@ def _decimal_grid(floats: Floats) -> Grid | None:
         scale = 10.0**places
         if largest * scale >= 1e15:
             break
-        # The first row spares the work on all the others, for too few places.
+        # With too few places the first row usually fails, which saves checking the rest.
         if all(np.array_equal(np.rint(x * scale) / scale, x) for x in (floats[0], floats)):
             grid = _binary_grid(np.rint(floats * scale))
             return grid and replace(grid, unit=grid.unit / 10**places)
@@ -42,7 +42,7 @@ def _binary_grid(floats: Floats) -> Grid | None:
     while rest.any():
         rest, digit = np.modf(rest * 2.0**DIGIT)
         lower.append(digit)
-    digits = blank(1 + len(lower), len(floats), DIGIT)
+    digits = aligned_digits(1 + len(lower), len(floats), DIGIT)
     digits[0], digits[1:] = scaled, 0
     for place, digit in enumerate(lower, 1):
         digits[place].put(small, digit.astype(np.int64))
@@ -51,6 +51,6 @@ def _binary_grid(floats: Floats) -> Grid | None:
     unused = 0 if lower or not used else (used & -used).bit_length() - 1
     if DIGIT - unused > 30:
         return Grid(digits, mpq(1, 2**exponent))
-    narrow = blank(1, len(floats), DIGIT - unused)
+    narrow = aligned_digits(1, len(floats), DIGIT - unused)
     narrow[:] = digits >> unused
     return Grid(narrow, mpq(2**unused, 2**exponent))

@@ -1,7 +1,7 @@
 """A table as integers on which every triangle inequality has the same answer.
 
 Decimals and floats are whole multiples of one small unit. Other numbers are rounded to a unit so
-fine that no violation is as small as three units, and then a slack of one unit absorbs the ties.
+fine that no violation is as small as three units, and a tie is then within a slack of one unit.
 """
 
 import math
@@ -44,7 +44,7 @@ class Grid:
         return len(self.digits[0])
 
     @property
-    def blur(self) -> int:
+    def error(self) -> int:
         return self.slack and self.slack + 1
 
 
@@ -57,8 +57,8 @@ def exact_grid(values: Sequence[mpq], codes: Indices) -> Grid:
     return _grid([x << spare for x in integers], codes, mpq(1, denominator << spare), slack=0)
 
 
-def deciding_grid(values: Sequence[Number], codes: Indices, squared: bool) -> Grid:
-    """The narrowest grid that decides the table `values[codes]`, or that of its square roots."""
+def exact_enough_grid(values: Sequence[Number], codes: Indices, squared: bool) -> Grid:
+    """The narrowest grid that settles every triple of `values[codes]`, or of its square roots."""
     field, largest = common_field(values), max(values)
     if field and squared:
         raise InputError("irrational squares are checked only as the distances among points")
@@ -66,26 +66,26 @@ def deciding_grid(values: Sequence[Number], codes: Indices, squared: bool) -> Gr
     terms = [list(map(to_mpq, in_field(x, field).coeffs())) for x in values] if field else []
     rationals: Sequence[mpq] = [c for cs in terms for c in cs] if field else values
     denominators = {x.denominator for x in rationals}
-    of_three = mpz(max(denominators)) ** (3 * degree)  # bounds the denominator within a triple
-    common = _least_multiple(denominators, give_up_at=of_three << DIGIT)
+    triple_bound = mpz(max(denominators)) ** (3 * degree)  # bounds the denominator within a triple
+    common = _least_multiple(denominators, give_up_at=triple_bound << DIGIT)
     if common and not field and not squared:
         return exact_grid(values, codes)
-    denominator = min(common or of_three, of_three)
+    denominator = min(common or triple_bound, triple_bound)
 
-    # A violation is at least 1/rarity.
+    # A violation is at least 1/inverse_gap.
     ceiling = mpz(math.floor(largest)) + 1
     if squared:
         # The excess times its three conjugates is Heron's polynomial in the rational squares.
         ceiling = gmpy2.isqrt(ceiling) + 1
-        rarity = denominator**2 * (3 * ceiling) ** 3
+        inverse_gap = denominator**2 * (3 * ceiling) ** 3
     elif field:
         # Liouville's inequality: the excess is a polynomial in θ with a whole resultant.
         height = 3 * denominator * (1 + max(sum(map(abs, cs), mpq(0)) for cs in terms))
         norm = sum(map(abs, field.generator.coefficients))
-        rarity = denominator * (mpz(math.ceil(height)) * norm) ** (degree - 1)
+        inverse_gap = denominator * (mpz(math.ceil(height)) * norm) ** (degree - 1)
     else:
-        rarity = denominator
-    bits = (3 * rarity * ceiling).bit_length()
+        inverse_gap = denominator
+    bits = (3 * inverse_gap * ceiling).bit_length()
     scale = ((mpz(1) << bits + -bits % DIGIT) - 1) // ceiling
     if squared:
         integers = [gmpy2.isqrt(math.floor(x * scale**2)) for x in values]
@@ -94,7 +94,7 @@ def deciding_grid(values: Sequence[Number], codes: Indices, squared: bool) -> Gr
     return _grid(integers, codes, mpq(1, scale), slack=1)
 
 
-def rough_grid(distances: Distances) -> Grid | None:
+def estimated_grid(distances: Distances) -> Grid | None:
     """From the estimates alone. An excess within the slack of 0 is left undecided by it."""
     estimates = distances.estimates()
     if distances.squared or distances.relative_error > 2.0**-48:
@@ -103,7 +103,7 @@ def rough_grid(distances: Distances) -> Grid | None:
         return None
     # Each entry is less than 1 from the truth before it is rounded down, so an excess is within 5.
     scale = 2.0 ** (47 - math.frexp(largest)[1])
-    digits = blank(1, len(estimates), DIGIT)
+    digits = aligned_digits(1, len(estimates), DIGIT)
     digits[0] = estimates * scale
     return Grid(digits, distances.unit / mpq(scale), slack=5)
 
@@ -124,7 +124,7 @@ def distinct_values(distances: Distances, floats: Floats) -> tuple[list[Number],
 
 
 def _ranks(floats: Floats, table: Floats) -> Indices:
-    """Where each entry stands among the sorted `floats`. Looking it up beats searching for it."""
+    """Where each entry stands among the sorted `floats`. A lookup is faster than a search."""
     slots, largest = min(table.size, 64 * len(floats)), floats[-1] or 1
     taken = (floats / largest * slots).astype(np.intp)
     if not np.diff(taken).all():
@@ -134,8 +134,8 @@ def _ranks(floats: Floats, table: Floats) -> Indices:
     return rank[(table / largest * slots).astype(np.intp)]
 
 
-def blank(width: int, n: int, bits: int) -> Integers:
-    """Room for digits of this many bits, on a cache line's edge, where vectors load fastest."""
+def aligned_digits(width: int, n: int, bits: int) -> Integers:
+    """An empty array for digits of this many bits, aligned to a cache line for speed."""
     kind = np.dtype(np.int16 if bits <= 14 else np.int32 if bits <= 30 else np.int64)
     size = width * n * n * kind.itemsize
     if size > MAX_BYTES:
@@ -151,7 +151,7 @@ def blank(width: int, n: int, bits: int) -> Integers:
 def _grid(integers: Sequence[mpz], codes: Indices, least_unit: mpq, slack: int) -> Grid:
     bits = max(1, max(integers).bit_length())
     shifts = range(0, bits, DIGIT)[::-1]
-    digits = blank(len(shifts), len(codes), bits)
+    digits = aligned_digits(len(shifts), len(codes), bits)
     for digit, shift in zip(digits, shifts, strict=True):
         np.array([int(x >> shift) & MASK for x in integers], digit.dtype).take(codes, out=digit)
     return Grid(digits, least_unit * 2 ** shifts[0], slack)

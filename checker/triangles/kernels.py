@@ -1,6 +1,6 @@
 """The two cubic loops, compiled. Importing this module imports Numba, so only large tables do.
 
-Each does what its NumPy twin in routes.py or repair.py does. No inner loop branches on the data,
+Each does what its NumPy version in routes.py or repair.py does. No inner loop branches on the data,
 so that it is vectorised, and a tie costs what any other triple costs.
 """
 

@@ -14,7 +14,7 @@ from checker.exact import Number, Real, Scope
 from checker.instance import Instance
 from checker.instance.distances import Indices
 from checker.instance.paths import shortest_paths
-from checker.triangles.grid import DIGIT, Grid, deciding_grid, distinct_values
+from checker.triangles.grid import DIGIT, Grid, distinct_values, exact_enough_grid
 from checker.triangles.routes import WORTH_COMPILING, added, scan
 
 MAX_IRRATIONAL_SITES = 100
@@ -88,7 +88,7 @@ def repair_table(instance: Instance, violated: bool, budget: Budget) -> Repair:
         scope = Scope()
         with located("the repaired distances are sums of square roots, too many to be exact"):
             values = [scope.evaluate(f"sqrt({square})") for square in values]
-    grid = deciding_grid(values, codes, squared=False)
+    grid = exact_enough_grid(values, codes, squared=False)
     if not grid.slack:
         return Repair(instance, values, codes, _floyd_warshall(grid, budget))
     if n > MAX_IRRATIONAL_SITES:

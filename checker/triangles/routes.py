@@ -18,14 +18,14 @@ from checker.triangles.grid import (
     MASK,
     Grid,
     Integers,
-    deciding_grid,
     distinct_values,
-    rough_grid,
+    estimated_grid,
+    exact_enough_grid,
 )
 
 WORTH_COMPILING = 4 * 10**8  # n³ times the digits; below this, NumPy ends before Numba has loaded
-TRIPLES_A_VALUE = 50_000  # are scanned in the time that reading one exact value takes
-ROWS = 16  # stay in the cache while all other rows pass by
+TRIPLES_A_VALUE = 50_000  # reading one exact value takes as long as scanning this many triples
+ROWS = 16  # are scanned together, since so many fit in the cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +46,13 @@ def find_routes(distances: Distances, budget: Budget) -> Routes:
     many = values > 1000 + n**3 // TRIPLES_A_VALUE
     if many and (routes := _from_estimates(distances, values // 8, budget)):
         return routes
-    grid = deciding_grid(*distinct_values(distances, floats), distances.squared)
+    grid = exact_enough_grid(*distinct_values(distances, floats), distances.squared)
     return scan(grid, grid.slack, budget)
 
 
 def _from_estimates(distances: Distances, few: int, budget: Budget) -> Routes | None:
     """Read exact values only for the triples that the estimates leave open, if they are `few`."""
-    if (grid := rough_grid(distances)) is None:
+    if (grid := estimated_grid(distances)) is None:
         return None
     table, slack = grid.digits[0], grid.slack
     possible = scan(grid, -slack, budget)

@@ -46,7 +46,7 @@ def threshold_graph(instance: Instance, threshold: Length, role: str = "the thre
             raise InputError("a distance cannot be negative")
     if n > MAX_SITES:
         raise InputError(f"a graph is built for at most {MAX_SITES:,} sites, not {n:,}")
-    bound, *as_float = (x * x if distances.squared else x for x in _readings(length))
+    bound, *as_float = (x * x if distances.squared else x for x in _meanings(length))
 
     def is_edge(i: int, j: int) -> bool:
         distance = distances.exact(i, j)
@@ -61,12 +61,12 @@ def threshold_graph(instance: Instance, threshold: Length, role: str = "the thre
         r, columns = np.nonzero(np.abs(block - limit) <= margin)
         keys = block[r, columns] if distances.faithful else np.arange(len(r))
         _, first, kinds = np.unique(keys, return_index=True, return_inverse=True)
-        verdicts = list(map(is_edge, rows[r[first]].tolist(), columns[first].tolist()))
-        adjacency[rows[r], columns] = np.array(verdicts, bool)[kinds]
+        are_edges = list(map(is_edge, rows[r[first]].tolist(), columns[first].tolist()))
+        adjacency[rows[r], columns] = np.array(are_edges, bool)[kinds]
     return Graph(length, adjacency)
 
 
-def _readings(length: Number) -> list[Number]:
+def _meanings(length: Number) -> list[Number]:
     """In an array, an entry of 0.1 is the float just above 0.1, and is meant to be within 0.1."""
     if isinstance(length, Algebraic) or mpq(repr(to_float(length))) != length:
         return [length]

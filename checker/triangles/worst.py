@@ -85,20 +85,20 @@ def worst_violations(
     grid = routes.grid
     pairs = np.flatnonzero(routes.counts)
     direct, route = grid.digits[0].take(pairs), routes.shortest.take(pairs)
-    excess = direct - route + grid.blur  # at most, in the grid's unit
+    excess = direct - route + grid.error  # at most, in the grid's unit
     with np.errstate(divide="ignore"):
-        surplus = excess / np.maximum(route - grid.blur, 0).astype(float) * (1 + 2.0**-48)
+        ratio_less_one = excess / np.maximum(route - grid.error, 0).astype(float) * (1 + 2.0**-48)
     # Beside one huge entry, such as 1e99 for "no route", the grid bounds no other ratio.
-    if len(vague := np.flatnonzero(np.isinf(surplus))):
-        surplus[vague] = _ratios_at_most(instance.distances, pairs[vague])
+    if len(unbounded := np.flatnonzero(np.isinf(ratio_less_one))):
+        ratio_less_one[unbounded] = _ratios_at_most(instance.distances, pairs[unbounded])
 
     @cache
     def violation(place: int) -> Violation:
         budget.report(lambda: "ranking the worst pairs")
         return _violation(instance, routes, *divmod(int(pairs[place]), len(grid)))
 
-    def unlike(places: Indices) -> Indices:
-        """Where one digit is exact, it shows which pairs are alike, and `top` of each will do."""
+    def without_repeats(places: Indices) -> Indices:
+        """On an exact grid of one digit, keep only `top` of the pairs with equal lengths."""
         if grid.slack or len(grid.digits) > 1:
             return places
         order = places[np.lexsort((route[places], direct[places]))]
@@ -117,14 +117,14 @@ def worst_violations(
             chosen = _largest(bounds[waiting], batch)
             found += map(violation, waiting[chosen].tolist())
             found = sorted(found, key=score, reverse=True)[:top]
-            rivals = bounds[waiting] > as_bound(score(found[-1]))
-            rivals[chosen] = False
-            waiting, batch = unlike(waiting[rivals]), 2 * batch
+            candidates = bounds[waiting] > as_bound(score(found[-1]))
+            candidates[chosen] = False
+            waiting, batch = without_repeats(waiting[candidates]), 2 * batch
         return tuple(found)
 
     return (
         ranking(excess, lambda v: v.excess.value, lambda x: index(math.floor(x / grid.unit))),
-        ranking(surplus, lambda v: v.ratio.value, _surplus_at_least),
+        ranking(ratio_less_one, lambda v: v.ratio.value, _ratio_less_one_at_least),
     )
 
 
@@ -139,7 +139,7 @@ def _ratios_at_most(distances: Distances, pairs: Indices) -> Floats:
     return ratios  # for squares, the ratio's square, which is no less
 
 
-def _surplus_at_least(ratio: Factor) -> float:
+def _ratio_less_one_at_least(ratio: Factor) -> float:
     return math.inf if ratio == INFINITY else to_float(ratio - 1) * (1 - 2.0**-48) - 1e-300
 
 
@@ -155,7 +155,7 @@ def _violation(instance: Instance, routes: Routes, i: int, j: int) -> Violation:
     """The pair with its shortest two-step route."""
     grid, distances, names = routes.grid, instance.distances, instance.names
     sums = added(grid.digits[:, i], grid.digits[:, j])
-    middles = np.flatnonzero(sums[0] <= int(sums[0].min()) + grid.blur)
+    middles = np.flatnonzero(sums[0] <= int(sums[0].min()) + grid.error)
     if not grid.slack:
         for digit in sums[1:]:
             middles = middles[digit[middles] == digit[middles].min()]
@@ -167,11 +167,11 @@ def _violation(instance: Instance, routes: Routes, i: int, j: int) -> Violation:
     def side(a: int, b: int) -> Real:
         return Real(distances.exact(a, b), distances.squared)
 
-    rivals = [
+    candidates = [
         Violation((names[i], names[j]), names[k], side(i, j), (side(i, k), side(k, j)))
         for k in middles.tolist()
     ]
-    return max(rivals, key=lambda violation: violation.excess.value)
+    return max(candidates, key=lambda violation: violation.excess.value)
 
 
 @lru_cache(4096)

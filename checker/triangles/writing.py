@@ -87,7 +87,7 @@ def _spelled(values: Sequence[Number], squared: bool) -> list[str]:
     words = _in_radicals(values, field) if field else list(map(plain, values))
     for word in words:
         if field or len(word) > MAX_DIGITS:
-            scope.evaluate(word)  # meets the reader's limits now
+            scope.evaluate(word)  # raises if reading it back would pass a limit
     return words
 
 

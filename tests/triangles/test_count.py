@@ -66,7 +66,7 @@ def test_a_few_near_ties_among_many_values_are_settled_one_by_one(monkeypatch):
         a, b, c = 3 * i, 3 * i + 1, 3 * i + 2
         rows[a][b] = rows[b][a] = rows[b][c] = rows[c][b] = "1"
         rows[a][c] = rows[c][a] = f"2.{'0' * 25}{last}"
-    monkeypatch.delattr(routes, "deciding_grid")
+    monkeypatch.delattr(routes, "exact_enough_grid")
     assert check_against_brute_force(rows, top=5).violating_triples == 2
 
 

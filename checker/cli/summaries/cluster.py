@@ -8,7 +8,7 @@ from checker.clustering.results import Clustering, Comparison, four_places
 from checker.exact import Real
 from checker.maxloss.audit import Audit
 from checker.triangles.worst import shown
-from checker.verifier.statement import spell_clusters
+from checker.verifier.base.statement import spell_clusters
 from checker.words import counted, listed
 
 MOST_CLUSTERS = 30
