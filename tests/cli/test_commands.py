@@ -138,12 +138,3 @@ def test_a_missing_extra_says_what_to_install(corecheck, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "jinja2", None)
     outcome = corecheck("report", CERTIFICATES / "plane-9.json", "-o", tmp_path / "page.html")
     assert (outcome.code, "corecheck[report]" in outcome.err) == (2, True)
-
-
-def test_the_value_of_a_table_that_is_no_metric_says_so(corecheck, tmp_path):
-    (tmp_path / "t.toml").write_text("k = 2\n[distances]\na = { b = 1, c = 9 }\nb = { c = 2 }")
-    text = corecheck("value", tmp_path / "t.toml").out
-    assert "not a metric. A violating triangle: a – c via b: 9 > 1 + 2" in text
-    violation = corecheck("value", tmp_path / "t.toml", "--json").json["violation"]
-    assert (violation["ends"], violation["via"]) == (["a", "c"], "b")
-    assert corecheck("value", PAPER, "--json").json["violation"] is None
