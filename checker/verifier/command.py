@@ -26,10 +26,6 @@ def account(verdict: Verdict) -> Iterator[str]:
         yield from (f"  {quoted(name)}" for name in verdict.repaired)
 
 
-def exit_code(error: Rejected) -> int:
-    return 2 if isinstance(error, Unreadable) else 1
-
-
 def main(paths: list[str]) -> int:
     if not paths:
         print("usage: python verifier CERTIFICATE...", file=sys.stderr)
@@ -42,5 +38,5 @@ def main(paths: list[str]) -> int:
             print(f"{path}: valid", *account(verify_file(Path(path))), sep="\n  ")
         except Rejected as error:
             print(f"{path}: REJECTED: {error}", file=sys.stderr)
-            worst = max(worst, exit_code(error))
+            worst = max(worst, 2 if isinstance(error, Unreadable) else 1)
     return worst

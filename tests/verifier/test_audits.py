@@ -114,7 +114,7 @@ def as_symbols(rng, n, k):
 
 
 def nearly_tied(rng, n, k):
-    """Points whose distances differ only far beyond the bits that a sketch keeps."""
+    """Points whose distances differ only far beyond the bits that rounding keeps."""
     rows = [[x * 10**15 + rng.randint(-3, 3) for x in row] for row in random_rows(rng, n)]
     return integer_points(k, rows, ["1/3", "2"])
 

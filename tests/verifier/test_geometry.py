@@ -2,8 +2,7 @@
 
 from itertools import product
 
-from checker.verifier.base import geometry
-from checker.verifier.base import integer_data as bulk
+from checker.verifier.base import geometry, integer_data
 from tests.verifier import model
 from tests.verifier.build import (
     GONE,
@@ -77,7 +76,7 @@ def test_the_most_symbolic_sites_are_accepted(monkeypatch):
 
 
 def test_the_common_denominator_has_a_limit(monkeypatch):
-    monkeypatch.setattr(bulk, "MAX_DENOMINATOR_BITS", 4)
+    monkeypatch.setattr(integer_data, "MAX_DENOMINATOR_BITS", 4)
     assert space_of(INTEGER_POINTS).kind == "integer_points"
     with rejection("too fine"):
         space_of(changed(INTEGER_POINTS, {"integer_points.column_weights.1": "1/8"}))

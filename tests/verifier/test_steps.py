@@ -1,6 +1,6 @@
 """A replay: its steps hold, its cases cover, and its counterexamples refute."""
 
-from checker.verifier.maxloss.value import Claim
+from checker.verifier.base.claim import Claim
 from checker.verifier.replay import formulas
 from checker.verifier.replay.steps import check_replay
 from tests.verifier.build import GONE, changed, each, rejection, rejects, space_of, verified

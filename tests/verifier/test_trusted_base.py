@@ -12,7 +12,8 @@ from tests.verifier.build import CYCLE_HINTS, audit, cycle, each, integer_points
 from tests.verifier.replays import replayed
 
 ROOT = Path(__file__).parents[2]
-FILES = {path.stem: path for path in (ROOT / "checker" / "verifier").rglob("[a-z]*.py")}
+PATHS = list((ROOT / "checker" / "verifier").rglob("[a-z]*.py"))
+FILES = {path.stem: path for path in PATHS}
 PAGE = (ROOT / "docs" / "trusted-base.md").read_text(encoding="utf-8")
 ROWS = re.findall(r"^\| (.+?) \| (`.+) \| ([\d,]+) \|$", PAGE, re.MULTILINE)
 MODULES = {name: set(re.findall(r"`(\w+)`", listed)) for name, listed, _ in ROWS}
@@ -58,7 +59,8 @@ def test_a_claim_runs_the_modules_that_are_listed_for_it(certificate, rows, tmp_
 
 
 def test_each_module_is_listed_once():
-    assert sorted(module for own in MODULES.values() for module in own) == sorted(FILES)
+    listed = [module for own in MODULES.values() for module in own]
+    assert sorted(listed) == sorted(path.stem for path in PATHS)
 
 
 @pytest.mark.parametrize(("name", "stated"), [(name, lines) for name, _, lines in ROWS])

@@ -27,7 +27,7 @@ def as_audit(instance, clustering, at_most):
     return audit(instance, clustering, at_most=at_most)
 
 
-# The two notions build their graphs apart, so each fault is tried on both.
+# A value and an audit reach the same rule by different ways, so each fault is tried on both.
 pytestmark = pytest.mark.parametrize("claim", [as_value, as_audit])
 
 # The bound that holds, and one just below it.

@@ -11,7 +11,8 @@ from checker.exact import Factor
 from checker.maxloss.cliques import Clique, find_clique
 from checker.maxloss.value.dynamics import try_clustering
 from checker.maxloss.value.ranks import Clusters, Coalition, RankedInstance, Solution, Threshold
-from checker.verifier.sat.clauses import Clause, Encoding
+from checker.verifier.maxloss.clauses import Encoding
+from checker.verifier.sat.hints import Clause
 
 CONFLICTS_BETWEEN_CHECKS = 2000
 

@@ -13,7 +13,7 @@ from checker.instance import Instance
 from checker.maxloss.value import enumeration
 from checker.maxloss.value.evidence import lower_evidence, upper_evidence
 from checker.maxloss.value.ranks import Coalition, RankedInstance, Solution
-from checker.verifier.sat.clauses import is_encodable
+from checker.verifier.maxloss.clauses import is_encodable
 
 MAX_ROUNDS = 1000
 

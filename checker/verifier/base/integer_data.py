@@ -74,9 +74,3 @@ def _scaled(row: Callable[[int], list[int]], denominator: int, field: Field, n: 
         length=lambda key: field.constant(Fraction(key, denominator)),
         cut=lambda alpha, key: ceil(key / alpha.coefficients[0]),
     )
-
-
-BULK = {
-    "integer_table": read_integer_table,
-    "integer_points": read_integer_points,
-}

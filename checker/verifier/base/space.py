@@ -1,6 +1,6 @@
 """An instance: sites, the number of agents at each, and the distances between them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, product
@@ -8,13 +8,17 @@ from itertools import combinations, product
 from .arithmetic import RATIONALS, Field, Number, polynomial, read_field
 from .document import Rejected, boolean, inside, integer, items, record, require, text
 from .geometry import Geometry, read_distances, read_points
-from .integer_data import BULK
+from .integer_data import read_integer_points, read_integer_table
 
 MAX_SITES = 50_000
 MAX_PSEUDOMETRIC_SITES = 120
 
-GeometryReader = Callable[[object, Field, Sequence[str]], Geometry]
-SYMBOLIC: dict[str, GeometryReader] = {"distances": read_distances, "points": read_points}
+READERS = {
+    "distances": read_distances,
+    "points": read_points,
+    "integer_table": read_integer_table,
+    "integer_points": read_integer_points,
+}
 
 
 @dataclass(frozen=True)
@@ -59,13 +63,9 @@ class Space:
         require(placed == list(range(len(self.names))), "a clustering must hold each site once")
         return clusters
 
-    def loss(self, site: int, among: Iterable[int]) -> int:
-        """The key of the site's largest distance to a member."""
-        return max(map(self.geometry.row(site).__getitem__, among))
 
-
-def read_space(value: object, readers: Mapping[str, GeometryReader] = SYMBOLIC | BULK) -> Space:
-    optional = ("field", "q_from", "weights", *readers)
+def read_space(value: object) -> Space:
+    optional = ("field", "q_from", "weights", *READERS)
     instance = record(value, "instance", ("k", "sites", "squared"), optional)
     names = [text(name, "a site") for name in items(instance["sites"], "sites")]
     require(1 <= len(names) <= MAX_SITES, f"there must be 1 to {MAX_SITES} sites")
@@ -83,12 +83,12 @@ def read_space(value: object, readers: Mapping[str, GeometryReader] = SYMBOLIC |
         quota = -(-sum(weights) // k)
     require(min(weights) >= 1 and min(slopes) >= 0, "a site can have fewer than one agent")
 
-    kinds = [kind for kind in readers if kind in instance]
-    require(len(kinds) == 1, f"the instance must have exactly one of {', '.join(readers)}")
+    kinds = [kind for kind in READERS if kind in instance]
+    require(len(kinds) == 1, f"the instance must have exactly one of {', '.join(READERS)}")
     kind, squared = kinds[0], boolean(instance["squared"], "squared")
     require(squared or not kind.endswith("points"), "the distances of points are squared")
     field = read_field(instance.get("field", RATIONALS))
-    geometry = readers[kind](instance[kind], field, names)
+    geometry = READERS[kind](instance[kind], field, names)
     return Space(names, weights, slopes, k, quota, field, kind, squared, geometry)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ..base.claim import Factor as Factor
+from ..base.claim import Factor
 from ..base.document import Rejected, inside, items, mapping, record, require, text
 from ..base.space import Space
 from .losses import losses

@@ -1,6 +1,6 @@
 """Bounds on a core value."""
 
-from ..base.claim import Claim as Claim
+from ..base.claim import Claim
 from ..base.document import Record, inside, record, require
 from ..base.space import Space, check_pseudometric, merge_twins
 from .clauses import AddHints, check_clauses
