@@ -46,7 +46,7 @@ def race(agents: int, dimension: int | None, target: float, cap: float, seed: in
             text=True,
         ) as process:
             for line in process.stderr:
-                shown = re.search(r"gives .*?(\d\.\d+)\.\.\., on", line)
+                shown = re.search(r"gives .*?(\d\.\d+)\.\.\.", line)
                 if seconds is None and shown and float(shown[1]) >= target:
                     seconds = time.perf_counter() - start
                     os.kill(process.pid, signal.SIGINT)
@@ -62,7 +62,7 @@ def row(agents: int, dimension: int | None, target: float, allowed: int, full: b
         f"{agents} agents" + (" in the plane" if dimension else ""),
         f"{target} in {duration(allowed)}",
         f"{sum(run.finished for run in runs)} of {len(runs)}",
-        duration(statistics.median(run.seconds for run in runs)),
+        *([duration(statistics.median(run.seconds for run in runs))] if full else []),
         str(max(runs, key=lambda run: run.seconds)),
         f"{max(run.result for run in runs):.6f}",
     ]
@@ -72,5 +72,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--full", action="store_true")
     full = parser.parse_args().full
-    header = ["k = 3", "Target", "Seeds that reach it", "Median", "Slowest", "Best value"]
+    times = ["Median", "Slowest"] if full else ["Time"]
+    header = ["k = 3", "Target", "Seeds that reach it", *times, "Best value"]
     print_table(header, (row(*target, full) for target in TARGETS))
