@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from checker.certificate.verified import as_real
 from checker.claims.explain import Explanation, explain
@@ -172,5 +172,6 @@ class Subject:
         if not (self.is_exact or most.real.is_infinite):
             said += [" and at most ", *most.definition]
         if not self.is_audit and least.value > 1:
-            said += [", so its α-core is empty for ", symbols("1 ≤ α < ") + least.brief]
-        return [*said, "."]
+            below = symbols("1 ≤ α < ".replace(" ", NO_BREAK)) + least.brief
+            said += [", so its α-core is empty for ", below]
+        return [*said, "" if cast(Math, said[-1]).text.endswith("…") else "."]

@@ -120,7 +120,7 @@ def _flattened(subject: Subject, positions: Floats, sites: list[int]) -> tuple[F
     if not subject.space.kind.endswith("points"):
         return _principal_axes(positions), "A table, placed by classical scaling: not to scale"
     if dimension > 2:
-        how = f"{dimension:,} dimensions, projected on two principal axes: not to scale"
+        how = f"Points in {dimension:,} dimensions, projected on two principal axes: not to scale"
         return _principal_axes(positions), how
     if dimension == 2:
         return positions, "Points in the plane, to scale"
