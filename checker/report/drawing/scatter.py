@@ -16,7 +16,8 @@ from checker.report.tables import symbolic_points
 from checker.report.typeset import Math, bracketed, listed, words
 from checker.verifier.base.integer_data import Points
 
-MAX_NAMED = 30  # sites or, in a larger instance, clusters
+MAX_NAMED = 30  # sites; a larger instance has its clusters named instead
+MAX_NAMED_CLUSTERS = 12
 FAR = 4  # a site is far if it is this many times farther out than the next
 MAX_HEIGHT = 470
 MARGIN = 36
@@ -41,7 +42,7 @@ def draw_points(subject: Subject) -> Picture:
     for cluster, label in zip(subject.clusters, subject.labels, strict=True):
         if drawn := [spot[site] for site in cluster if site in spot]:
             hulls.append((colours[cluster[0]], _outline(drawn, 11 if is_small else 5)))
-            if not is_small and len(subject.clusters) <= MAX_NAMED:
+            if not is_small and len(subject.clusters) <= MAX_NAMED_CLUSTERS:
                 x, y = np.median(drawn, axis=0)
                 wanted.append(Label(x, y, short_name(label), colours[cluster[0]]))
     if drawn := [spot[site] for site in coalition if site in spot]:
