@@ -146,7 +146,6 @@ def test_the_value_is_named_by_radicals_or_by_its_own_polynomial(certificate_of,
     assert f"is exactly {value}" in said and "√" not in said
 
 
-@pytest.mark.xfail(reason="audits do not yet record their labels")
 def test_an_audit_lists_what_each_member_gains_under_the_users_labels(tmp_path):
     points = np.array([[0], [1], [10], [12]])
     result = checker.audit(points, [7, 0, 0, 7], metric="euclidean")
@@ -162,7 +161,6 @@ def test_without_usable_labels_the_page_says_how_it_numbers(certificate_of, labe
     assert "numbered from 1" in page.checked
 
 
-@pytest.mark.xfail(reason="audits do not yet record their labels")
 def test_ten_clusters_have_ten_colours_and_their_labels(certificate_of):
     picture = draw(subject_of(certificate_of("labelled-audit")))
     colour = {label.math.text: label.colour for label in picture.labels}
