@@ -35,6 +35,10 @@ def shape(agents):
     return tuple(sorted(tuple(sorted({i for i, c in agents if c == own})) for own in clusters))
 
 
+def splits_twins(model, agents):
+    return any(model.d[i] == model.d[j] and c != e for (i, c), (j, e) in product(agents, agents))
+
+
 def host_size(agents, anchor):
     return sum((anchor, c) in agents for _, c in agents)
 

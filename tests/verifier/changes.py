@@ -216,6 +216,11 @@ def formula(certificate, rng):
         step["show"] = [rng.choice([new, ["implies", ["with", a, "w"], new]])]
 
 
+def twins_rule(certificate, rng):
+    replay = certificate["replay"]
+    replay["twins_together"] = not replay.get("twins_together")
+
+
 # Anywhere
 
 
@@ -275,7 +280,7 @@ def extreme(certificate, rng):
 
 
 OF_MEANING = [distance, weights, bound, coalition, clustering] * 3 + [formula] * 4
-OF_MEANING += [quota, into_family, field, flag, notion] + [twins, overclaim] * 2
+OF_MEANING += [quota, into_family, field, flag, notion, twins_rule] + [twins, overclaim] * 2
 OF_FORM = [shortcut, hint] * 3 + [delete, repeat, swap, graft, nudge, junk, extreme, word, version]
 
 

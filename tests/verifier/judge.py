@@ -58,6 +58,8 @@ def scenes(setting):
     model, found, short = Model(instance), {}, set()
     anchor = model.names.index(vocabulary["anchor"])
     for own in agents.clusterings(model, model.q):
+        if vocabulary["twins_together"] and agents.splits_twins(model, own):
+            continue
         shape, size = agents.shape(own), agents.host_size(own, anchor)
         found[shape, size > model.q] = own
         short |= {shape} if size < model.q else set()
@@ -78,6 +80,7 @@ class Replay:
         self.replay, self.model = certificate["replay"], Model(certificate["instance"])
         self.bound = self.model.bound(certificate["claim"]["at_least"])
         vocabulary = {key: self.replay[key] for key in ("anchor", "coalitions", "definitions")}
+        vocabulary["twins_together"] = self.replay.get("twins_together", False)
         self.setting = json.dumps([certificate["instance"], vocabulary, str(self.bound)])
         self.scopes = {WHOLE: self.where(["and"])}
         for step in self.replay["steps"]:

@@ -25,19 +25,20 @@ G1_WITH_W = "G1 G1 w | G2 a b | G3 G3 c"
 
 
 @cache
-def scenes():
-    """A clustering with each pattern."""
+def scenes(together=False):
+    """A clustering with each pattern, or with each that keeps twins together."""
     model = Model(cycle())
     found = {
         (agents.shape(own), agents.host_size(own, 0) > 3): own
         for own in agents.clusterings(model, 3)
+        if not (together and agents.splits_twins(model, own))
     }
     vocabulary = {"anchor": "w", "coalitions": CYCLE_COALITIONS}
     return [agents.Scene(model, vocabulary, mpq(2), 3, own) for own in found.values()]
 
 
-def step(name, scope, printed=None, **fields):
-    covers = sum(scene.holds(scope) for scene in scenes())
+def step(name, scope, printed=None, together=False, **fields):
+    covers = sum(scene.holds(scope) for scene in scenes(together))
     verdict = {"verdict": "repaired", "printed": printed} if printed else {"verdict": "holds"}
     return {"name": name, "covers": covers, **verdict, **fields}
 
@@ -106,4 +107,25 @@ def replayed():
         "padding": padding("G1 G1 c | G2 a b | G3 G3 w dummy1 | dummy1 dummy1"),
     }
     first_version = changed(value(cycle(), 2, 2, every_k=True, **CYCLE_HINTS), {"version": 1})
-    return first_version | {"version": 1, "replay": replay}
+    return first_version | {"replay": replay}
+
+
+def with_twins_together():
+    """Its cases leave out the clusterings that split G1, and its first statement fails there."""
+    whole = ["every", "i", "G1", ["within", "G1", ["cluster", "i"]]]
+    roomy = ["and", ["not", ["crowded"]], whole]
+    printed = {"blocked_by": ["S5"], "counterexample": example(G1_WITH_W)}
+    steps = [
+        step("facts", ["and"], together=True, show=[whole]),
+        step("crowded", ["crowded"], together=True, assume=["crowded"], blocked_by=[["guests"]]),
+        step("roomy", roomy, printed, together=True, assume=roomy, blocked_by=FIVE),
+    ]
+    replay = {
+        "twins_together": True,
+        "anchor": "w",
+        "coalitions": {name: CYCLE_COALITIONS[name] for name in FIVE},
+        "definitions": [],
+        "steps": steps,
+        "padding": {"name": "more clusters", "verdict": "holds"},
+    }
+    return value(cycle(), 2, 2, every_k=True, **CYCLE_HINTS) | {"replay": replay}

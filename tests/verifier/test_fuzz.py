@@ -23,7 +23,7 @@ from tests.verifier import build, changes
 from tests.verifier.build import CYCLE_DISTANCES, CYCLE_FAMILY, CYCLE_HINTS, ROOT_TWO, cycle, value
 from tests.verifier.judge import falsehoods
 from tests.verifier.model import Model, core_value, truth
-from tests.verifier.replays import replayed
+from tests.verifier.replays import replayed, with_twins_together
 from tests.verifier.wording import restated
 
 COUNT = int(os.environ.get("CORECHECK_FUZZ", "1500"))
@@ -98,7 +98,7 @@ def bundled(name):
 
 # How often each kind of seed is drawn. The large ones take longest.
 SHARES = {"core": 20, "fjr": 20, "value": 12, "family": 14, "field": 12, "empty core": 5}
-SHARES |= {"metric": 4, "cases": 7, "clauses": 7, "bundled": 1, "replay": 2}
+SHARES |= {"metric": 4, "cases": 7, "clauses": 7, "bundled": 1, "replay": 3}
 
 
 @cache
@@ -114,6 +114,7 @@ def seeds():
     for by in ("cases", "clauses"):
         found[by] = [value(instance, 2, 2, by=by, **CYCLE_HINTS) for instance in cycles]
     found |= {"bundled": [bundled("theorem-1"), bundled("plane-9")], "replay": [replayed()]}
+    found["replay"].append(with_twins_together())
     return {kind: list(map(json.dumps, found[kind])) for kind in SHARES}
 
 

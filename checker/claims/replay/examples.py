@@ -13,6 +13,8 @@ from checker.verifier.replay.padding import split_sites
 from checker.verifier.replay.patterns import Counts, Pattern, pattern_of
 from checker.verifier.replay.steps import Replay
 
+MAX_COMPARED = 5_000
+
 Example = tuple[int, Counts]  # q, and the clustering
 
 
@@ -21,7 +23,8 @@ def simplest(replay: Replay, patterns: Mask) -> Example:
     chosen = [replay.patterns[p] for p in members(patterns)]
     fewest = min(sum(map(len, pattern.clusters)) for pattern in chosen)
     plain = [pattern for pattern in chosen if sum(map(len, pattern.clusters)) == fewest]
-    return min((realised(replay, pattern) for pattern in plain), key=lambda example: example[0])
+    examples = [realised(replay, pattern) for pattern in plain[:MAX_COMPARED]]
+    return min(examples, key=lambda example: example[0])
 
 
 def realised(replay: Replay, pattern: Pattern) -> Example:

@@ -43,7 +43,10 @@ def short_proof(verdict: Verdict) -> ShortProof:
     reasons = [deduction.reason for case in argument.walk() for deduction in case.deductions]
     coalitions = {names[own.members]: own.members for own in reasons if isinstance(own, Blocks)}
     section = as_replay(problem, argument, names, evaluator)
-    replay, _ = check_replay(space, claim, section, VERSION)
+    try:
+        replay, _ = check_replay(space, claim, section, VERSION)
+    except Rejected as error:
+        raise InputError(f"the verifier does not accept the short proof: {error}") from None
     twins = [group for group in problem.twins.values() if len(group) > 1]
     return ShortProof(argument, problem.anchor, twins, coalitions, section, replay)
 

@@ -5,7 +5,8 @@ This is the search's inner loop, so it finds facts without their reasons.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from operator import and_
+from functools import cached_property, reduce
+from operator import and_, or_
 
 from checker.claims.short.argument import Apart, Fact, LosesAtLeast, LosesLess, Sites
 from checker.claims.short.problem import Problem
@@ -64,15 +65,15 @@ class Knowledge:
             for j in listed(leaders & ~self.apart[i] & -(2 << i)):
                 yield i, j
 
+    @cached_property
+    def refused(self) -> list[int]:
+        """For each of the problem's sites, the coalitions that it is not known to gain by."""
+        return [self.problem.refused[i][self.least[i]] for i in self.problem.sites]
+
     def blocking(self, joined: int = 0) -> int:
-        """The coalitions that block, as bits by position, if the sites `joined` are together."""
-        problem, refused = self.problem, 0
-        for i in problem.sites:
-            loss = self.least[i]
-            if joined >> i & 1:
-                loss = max(loss, problem.loss(i, joined))
-            refused |= problem.refused[i][loss]
-        return ~refused & (1 << len(problem.coalitions)) - 1
+        """The coalitions that block, if the sites `joined` are together as well."""
+        refused: int = reduce(or_, map(and_, self.refused, self.problem.refused_among(joined)))
+        return ~refused & (1 << len(self.problem.coalitions)) - 1
 
     def separate_sites(self, among: int, count: int) -> Iterator[Sites]:
         """Each way to choose `count` sites that are pairwise apart."""

@@ -11,7 +11,7 @@ from checker.verifier.base.space import Space
 from checker.verifier.maxloss.lower import Coalitions, gains_by
 from checker.verifier.replay.patterns import twin_groups
 
-MAX_SYMMETRIES = 120
+MAX_SYMMETRIES = 24  # with the identity; each may repeat the whole proof in the replay
 
 
 class Problem:
@@ -31,6 +31,7 @@ class Problem:
         self.listed = cache(lambda sites: tuple(members(sites)))
         self.loss = cache(self._loss)
         self.is_large = cache(self._is_large)
+        self.refused_among = cache(self._refused_among)
 
         # A site's loss is always one of its distances.
         self.losses = {i: sorted(set(self.distance[i])) for i in self.sites}
@@ -93,6 +94,10 @@ class Problem:
             for position, coalition in enumerate(self.coalitions)
             if coalition >> site & 1 and not self.is_gain(self.loss(site, coalition), loss)
         )
+
+    def _refused_among(self, joined: int) -> list[int]:
+        """What each site refuses, if all that is known is that these are together."""
+        return [self.refused[i][self.loss(i, joined) if joined >> i & 1 else 0] for i in self.sites]
 
     def _relabellings(self, image: dict[int, int]) -> Iterator[Sites]:
         """Those that extend `image`, and keep sizes and distances. The identity comes first."""

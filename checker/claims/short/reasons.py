@@ -1,7 +1,7 @@
 """Deduce with reasons: find for each fact the earlier facts that give it in the fewest steps."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from functools import cache
 from itertools import combinations, product
 
 from checker.bitsets import members
@@ -16,6 +16,7 @@ from checker.claims.short.argument import (
     LosesAtLeast,
     LosesLess,
     Pigeonhole,
+    Sites,
     Together,
     negation,
 )
@@ -25,13 +26,15 @@ from checker.claims.short.rules import RULES, Finding
 Premises = tuple[Fact, ...]
 
 
-@dataclass(frozen=True)
 class Derivation:
     """Hypotheses, and deductions from them. A set of deductions is held as bits, by position."""
 
-    known: Knowledge
-    deductions: tuple[Deduction, ...]
-    needs: dict[Fact | None, int]  # for each fact, the deductions that lead to it
+    def __init__(
+        self, known: Knowledge, deductions: tuple[Deduction, ...], needs: dict[Fact | None, int]
+    ) -> None:
+        self.known, self.deductions = known, deductions
+        self.needs = needs  # for each fact, the deductions that lead to it
+        self._why_together, self._why_apart = cache(self._links), cache(self._separation)
 
     def assuming(self, facts: Sequence[Fact]) -> "Derivation":
         needs = self.needs | dict[Fact | None, int].fromkeys(facts, 0)
@@ -46,7 +49,7 @@ class Derivation:
                 break
             for finding in findings:
                 if finding not in explained:
-                    explained[finding] = min(own._ways(*finding), key=own._cost)
+                    explained[finding] = min(own._ways(finding), key=own._cost)
             ranked = sorted(map(explained.__getitem__, findings), key=own._cost)
             least = own._cost(ranked[0])
             for deduction in ranked:
@@ -71,30 +74,45 @@ class Derivation:
             needed |= self.needs[premise]
         return needed
 
-    def _cost(self, deduction: Deduction) -> tuple[int, bool, bool]:
+    def _cost(self, deduction: Deduction) -> tuple[int, bool, int, bool]:
+        """First the deductions that it rests on; a contradiction and the size rule win ties."""
         steps = self._needed(deduction.premises).bit_count()
-        return steps, deduction.fact is not None, not isinstance(deduction.reason, Crowded)
+        return (
+            steps,
+            deduction.fact is not None,
+            len(deduction.premises),
+            not isinstance(deduction.reason, Crowded),
+        )
 
     def _weight(self, premises: Premises) -> tuple[int, int]:
         return self._needed(premises).bit_count(), len(premises)
 
-    def _ways(self, fact: Fact | None, reason: Pigeonhole | FarMate | None) -> Iterator[Deduction]:
-        if reason:
-            yield Deduction(fact, reason, _distinct(self._why_options(fact, reason)))
-        elif fact is None:
-            yield from self._blockers()
-        else:
-            for form in self._forms(fact):
-                for clash in self.assuming([negation(form)])._blockers():
-                    premises = tuple(p for p in clash.premises if p != negation(form))
-                    yield replace(clash, fact=form, premises=premises)
+    def _ways(self, finding: Finding) -> Iterator[Deduction]:
+        for fact, reason in self._wordings(finding):
+            if reason:
+                yield Deduction(fact, reason, _distinct(self._why_options(fact, reason)))
+                continue
+            denial = [negation(fact)] if fact else []
+            for clash in self.assuming(denial)._blockers():
+                premises = tuple(own for own in clash.premises if own not in denial)
+                yield Deduction(fact, clash.reason, premises)
 
-    def _forms(self, fact: Fact) -> list[Fact]:
-        """That two groups are apart can be said of any site of each."""
-        if not isinstance(fact, Apart):
-            return [fact]
-        first, second = (members(self.known.mates[i]) for i in (fact.first, fact.second))
-        return [Apart(*sorted(pair)) for pair in product(first, second)]
+    def _wordings(self, finding: Finding) -> Iterator[Finding]:
+        """What holds of a site holds of those that are with it, and some need fewer premises."""
+
+        def choices(*sites: int) -> Iterator[Sites]:
+            return product(*(self.known.problem.listed(self.known.mates[i]) for i in sites))
+
+        match finding:
+            case Apart(first, second), _:
+                yield from ((Apart(*sorted(pair)), None) for pair in choices(first, second))
+            case fact, Pigeonhole() as reason:
+                for site, *separate in choices(reason.site, *reason.separate):
+                    options = tuple(i for i in separate if not self.known.apart[site] >> i & 1)
+                    own = Together(site, *options) if isinstance(fact, Together) else fact
+                    yield own, Pigeonhole(site, tuple(separate), options)
+            case _:
+                yield finding
 
     def _blockers(self) -> Iterator[Deduction]:
         problem, anchor = self.known.problem, self.known.problem.anchor
@@ -142,7 +160,7 @@ class Derivation:
                 far = problem.listed(mates[option] & problem.far[fact.site][fact.loss])
                 yield min((self._why_together(option, i) for i in far), key=self._weight)
 
-    def _why_together(self, first: int, second: int) -> Premises:
+    def _links(self, first: int, second: int) -> Premises:
         paths: dict[int, Premises] = {first: ()}
         while second not in paths:
             for fact in self.needs:
@@ -152,7 +170,7 @@ class Derivation:
                             paths[j] = (*paths[i], fact)
         return paths[second]
 
-    def _why_apart(self, first: int, second: int) -> Premises:
+    def _separation(self, first: int, second: int) -> Premises:
         problem, mates = self.known.problem, self.known.mates
         ways = []
         for fact in self.needs:

@@ -26,12 +26,11 @@ def last_member_refuses(known: Knowledge) -> Iterator[Finding]:
     if known.blocking():
         yield None, None
     problem, once, twice = known.problem, 0, 0
-    refused = {i: problem.refused[i][known.least[i]] for i in problem.sites}
-    for coalitions in refused.values():
+    for coalitions in known.refused:
         twice |= once & coalitions
         once |= coalitions
-    for i in problem.sites:
-        if alone := refused[i] & ~twice:
+    for i, coalitions in zip(problem.sites, known.refused, strict=True):
+        if alone := coalitions & ~twice:
             loss = next(loss for loss, own in problem.refused[i].items() if alone & ~own)
             if problem.far[i][loss] & ~known.apart[i]:
                 yield LosesLess(i, loss), None

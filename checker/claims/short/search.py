@@ -30,10 +30,12 @@ from checker.errors import InputError
 
 MAX_CASES = 60
 EFFORT = 60  # the splits tried at each place, times the cases of the greedy proof
+MAX_WIDTH = 15
 CASE_COST = 2  # a case is as much to read as this many deductions
 GROWTH = mpq(15, 14)  # of a proof, with each fact that is still open
 
 Path = tuple[tuple[Fact, ...], ...]  # what each case assumes, from the whole proof down
+WHOLE_PROOF: Path = ((),)
 
 
 @dataclass(frozen=True)
@@ -60,13 +62,14 @@ class Proved:
 
 def find_argument(problem: Problem) -> Case:
     search = _Search(problem)
-    greedy = search.prove(((),), 1).case
-    return search.prove(((),), max(1, EFFORT // greedy.count)).case
+    greedy = search.prove(WHOLE_PROOF, 1).case
+    search.is_improving = True
+    return search.prove(WHOLE_PROOF, min(MAX_WIDTH, max(1, EFFORT // greedy.count))).case
 
 
 class _Search:
     def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+        self.problem, self.is_improving = problem, False
         self.prove, self.derive = cache(self._prove), cache(self._derive)
         self.splits, self.openness = cache(self._splits), cache(_openness)
 
@@ -76,13 +79,14 @@ class _Search:
         return self.derive(path[:-1]).assuming(path[-1]).completed()
 
     def _prove(self, path: Path, width: int) -> Proved:
+        """The shortest proof of a case that is found by trying `width` splits at each place."""
         derived = self.derive(path)
         if None in derived.needs:
             return self._proved(path, derived.needs[None], ())
         tried = self.splits(path)[:width]
         best = min(tried, key=lambda split: self._by_cases(path, split, 1).cost)
-        proved = min((self._by_cases(path, best, own) for own in {1, width}), key=lambda p: p.cost)
-        if width == 1 and proved.case.count > MAX_CASES:
+        proved = min((self._by_cases(path, best, own) for own in (width, 1)), key=lambda p: p.cost)
+        if not self.is_improving and proved.case.count > MAX_CASES:
             raise InputError(f"no proof with at most {MAX_CASES} cases was found")
         return proved
 
