@@ -46,10 +46,6 @@ class Replay(Evaluator):
         """Each after the step that it is under. `read_replay` adds them."""
         return {WHOLE: Step(WHOLE, None, self.everything, {})}
 
-    @property
-    def logic(self) -> "Replay":
-        return self
-
     def position(self, q: int, counts: Counts) -> int | None:
         """The bit of a clustering's pattern, unless the steps do not range over it."""
         pattern = pattern_of(q, counts, self.anchor)
