@@ -2,7 +2,8 @@
 
 import pytest
 
-from checker.verifier.replay.padding import check_padding, padded, split_sites
+from checker.verifier.replay.padding import padded, split_sites
+from checker.verifier.replay.steps import check_padding
 from tests.verifier.build import GONE, changed, cycle, each, line, rejection, rejects, space_of
 from tests.verifier.replays import padding, replayed
 

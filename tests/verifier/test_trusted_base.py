@@ -9,7 +9,7 @@ import pytest
 
 from checker.verifier import command
 from tests.verifier.build import CYCLE_HINTS, audit, cycle, each, integer_points, line, value
-from tests.verifier.replays import replayed
+from tests.verifier.replays import replayed, with_twins_together
 
 ROOT = Path(__file__).parents[2]
 PATHS = list((ROOT / "checker" / "verifier").rglob("[a-z]*.py"))
@@ -39,7 +39,11 @@ def theorem_without_its_replay():
 
 KINDS = {
     "a theorem": (theorem_without_its_replay, ["A core value"]),
-    "a replay": (replayed, ["A core value", "A replay"]),
+    "a replay": (with_twins_together, ["A core value", "A replay"]),
+    "a replay of version 1": (
+        replayed,
+        ["A core value", "A replay", "A printed padding step, in version 1"],
+    ),
     "clauses": (
         lambda: value(cycle(), 2, 2, by="clauses", **CYCLE_HINTS),
         ["A core value", "A clause proof"],

@@ -1,9 +1,12 @@
-"""The step of a replay that goes from k clusters to more, by adding groups of dummies."""
+"""The instance with more clusters, and a group of dummies for each.
+
+The verifier needs it only for version 1, in which the padding step may have a printed form.
+"""
 
 from dataclasses import replace
 
 from ..base.arithmetic import Number
-from ..base.document import free_text, record, require, text
+from ..base.document import record, require
 from ..base.space import Space
 from ..maxloss.upper import check_in_core
 from .patterns import Counts, read_counts
@@ -52,24 +55,11 @@ def stand_alone(counts: Counts, dummies: int) -> bool:
     return [list(own) for own in counts if dummies in own] == [[dummies]]
 
 
-def check_padding(space: Space, bound: Number, value: object, version: int) -> list[str]:
-    """The padding lemma proves the step. Gives its name if it is false as printed.
-
-    Only version 1 has a printed form: that the dummies form a cluster of their own in every
-    clustering that attains the core value. A counterexample attains it, and they do not.
-    """
-    optional = ["free_text"] + ["printed"] * (version == 1)
-    step = record(value, "the step", ("name", "verdict"), optional)
-    name = text(step["name"], "its name")
-    free_text(step.get("free_text", {}))
-    verdict = "repaired" if "printed" in step else "holds"
-    require(step["verdict"] == verdict, f"its verdict should be {verdict!r}")
-    if "printed" not in step:
-        return []
-    printed = record(step["printed"], "printed", ("counterexample", "no_clique"))
+def check_printed_padding(space: Space, bound: Number, value: object) -> None:
+    """A clustering attains the bound, although the dummies are no cluster of their own in it."""
+    printed = record(value, "printed", ("counterexample", "no_clique"))
     larger = padded(space)
     q, counts = read_counts(larger, printed["counterexample"])
     require(not stand_alone(counts, len(space.names)), "the dummies do stand alone")
     split, clusters = split_sites(larger, q, counts)
     check_in_core(split, bound, clusters, printed["no_clique"])
-    return [name]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..base.arithmetic import Number
 from ..base.claim import Claim
 from ..base.document import (
     Record,
@@ -23,7 +24,7 @@ from ..base.space import Space
 from ..maxloss.lower import read_coalitions
 from .agent_sets import Mask, any_of
 from .formulas import Evaluator
-from .padding import check_padding
+from .padding import check_printed_padding
 from .patterns import Counts, pattern_of, read_counts
 from .quantifiers import check_conclusion, check_condition, mentions
 
@@ -136,7 +137,7 @@ def check_replay(
                 label = f"statement {what + 1}" if isinstance(what, int) else repr(what)
                 require(patterns == 0, f"{label} fails in {patterns.bit_count()} patterns")
             if step.name != WHOLE:
-                _check_verdict(replay, step)
+                _check_record(replay, step)
     repaired = [step.name for step in replay.steps.values() if "printed" in step.fields]
     if "padding" in (fields := mapping(value, "replay")):
         with inside("padding"):
@@ -147,12 +148,29 @@ def check_replay(
     return replay, repaired
 
 
-def _check_verdict(replay: Replay, step: Step) -> None:
-    fields = step.fields
+def check_padding(space: Space, bound: Number, value: object, version: int) -> list[str]:
+    """The padding lemma proves the step. Gives its name if it is false as printed."""
+    optional = ["free_text"] + ["printed"] * (version == 1)
+    step = record(value, "the step", ("name", "verdict"), optional)
+    name = text(step["name"], "its name")
+    _check_words(step)
+    if "printed" not in step:
+        return []
+    check_printed_padding(space, bound, step["printed"])
+    return [name]
+
+
+def _check_words(fields: Record) -> None:
     free_text(fields.get("free_text", {}))
-    require(integer(fields["covers"], "covers", 1) == step.scope.bit_count(), "'covers' is wrong")
     verdict = "repaired" if "printed" in fields else "holds"
     require(fields["verdict"] == verdict, f"its verdict should be {verdict!r}")
+
+
+def _check_record(replay: Replay, step: Step) -> None:
+    """What the step says of itself: its size, its verdict, and its counterexample."""
+    fields = step.fields
+    require(integer(fields["covers"], "covers", 1) == step.scope.bit_count(), "'covers' is wrong")
+    _check_words(fields)
     if "printed" in fields:
         require(any(replay.failures(step)), "a repaired step must claim something")
         failures = replay.printed_failures(step)
