@@ -1,45 +1,82 @@
-"""The formulas that the verifier checked in a replay, as a mathematician would write them."""
+"""The formulas that the verifier checked in a replay, as a mathematician would write them.
+
+A definition with one operand and a one-word name is read as an adjective: `mixed(X)` is "X is
+mixed". Any other definition is replaced by what it means, so that no identifier is printed.
+"""
 
 import json
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from checker.report.prose import UNION, Piece, Prose, joined, none_of, prose, say, series
 from checker.report.quantities import Quantity
 from checker.report.subject import Subject
-from checker.report.typeset import Math, applied, bracketed, name, symbols, words
+from checker.report.typeset import Math, applied, bracketed, listed, name, symbols, words
 from checker.verifier import Rejected
 
 RELATIONS = {"<": " < ", "<=": " ≤ ", "=": " = ", ">=": " ≥ ", ">": " > "}
-COMPOUND = ("and", "or", "implies", "every", "some", "moved")
 
 
 @dataclass(frozen=True)
 class Formula:
-    math: Math
+    prose: Prose
     constants: list[Quantity]  # those in it that need a decimal enclosure
+
+    @property
+    def math(self) -> Math:
+        return self.prose.math
 
 
 def formula(subject: Subject, tree: Any) -> Formula:
     reader = _Reader(subject)
-    return Formula(reader.formula(tree), reader.constants)
+    return Formula(reader.clause(tree).words, reader.constants)
 
 
 def agents(subject: Subject, tree: Any) -> Math:
     return _Reader(subject).agents(tree)
 
 
+def is_adjective(definition: Mapping[str, Any]) -> bool:
+    return len(definition["of"]) == 1 and bool(definition["name"].isalpha())
+
+
+def leaves(tree: Any) -> Iterator[object]:
+    """Every operator, name and number in a formula."""
+    if isinstance(tree, list):
+        for part in tree:
+            yield from leaves(part)
+    else:
+        yield tree
+
+
+def _substituted(tree: Any, values: Mapping[str, Any]) -> Any:
+    """A bound variable is renamed if one of the values uses its name."""
+    match tree:
+        case str():
+            return values.get(tree, tree)
+        case ["every" | "some" as quantifier, str(variable), among, body]:
+            fresh, taken = variable, list(leaves(list(values.values())))
+            while fresh in taken:
+                fresh += "'"
+            inner = _substituted(body, {**values, variable: fresh})
+            return [quantifier, fresh, _substituted(among, values), inner]
+        case [operator, *operands] if operator != "number":
+            return [operator, *(_substituted(operand, values) for operand in operands)]
+    return tree
+
+
 def _is_comparison(tree: Any) -> bool:
     return isinstance(tree, list) and len(tree) == 3 and str(tree[0]) in RELATIONS
 
 
-def _is_chain(tree: Any) -> bool:
-    """Whether this is a < b and b < c and ..., which reads as a < b < c."""
-    operator, *links = tree
-    if operator != "and" or not links or not all(map(_is_comparison, links)):
-        return False
-    return all(first[2] == second[1] for first, second in pairwise(links))
+def _is_chain(links: list[Any]) -> bool:
+    """Whether these are a < b, b < c and so on, which read as a < b < c."""
+    joins = (first[2] == second[1] for first, second in pairwise(links))
+    return all(map(_is_comparison, links)) and all(joins)
 
 
 def _unread(tree: Any) -> Math:
@@ -48,65 +85,161 @@ def _unread(tree: Any) -> Math:
 
 
 @dataclass(frozen=True)
+class _Clause:
+    words: Prose
+    connective: str = ""  # its outermost one, which decides whether it needs brackets
+
+    def beside(self, *allowed: str) -> Prose:
+        return self.words if self.connective in ("", *allowed) else prose("(", self.words, ")")
+
+
+@dataclass(frozen=True)
 class _Reader:
     subject: Subject
     constants: list[Quantity] = field(default_factory=list)
 
     @property
-    def _anchor(self) -> Math:
-        return name(self.subject.document["replay"].get("anchor", "anchor"))
+    def _anchor(self) -> str:
+        return str(self.subject.document["replay"].get("anchor", "anchor"))
 
-    def formula(self, tree: Any) -> Math:
-        host = self.agents(["host"])
+    @cached_property
+    def _definitions(self) -> dict[str, Any]:
+        return {own["name"]: own for own in self.subject.document["replay"]["definitions"]}
+
+    def _is_adjective(self, word: object) -> bool:
+        return str(word) in self._definitions and is_adjective(self._definitions[str(word)])
+
+    def _expanded(self, tree: Any) -> Any:
         match tree:
-            case ["and" | "or" as connective]:
-                return words("true" if connective == "and" else "false")
-            case ["and", *links] if _is_chain(tree):
-                rest = (symbols(RELATIONS[sign]) + self._term(right) for sign, _, right in links)
-                return self._term(links[0][1]) + Math().join(rest)
-            case ["and" | "or" as connective, *parts]:
-                return words(f" {connective} ").join(self._operand(p, connective) for p in parts)
-            case ["not", ["with", first, second]]:
-                return self.agents(first) + words(" is not with ") + self.agents(second)
-            case ["not", ["crowded" | "full" as size]]:
-                return host + words(f" is not {size}")
+            case [str(word), *operands] if word in self._definitions:
+                definition = self._definitions[word]
+                if not is_adjective(definition):
+                    values = dict(zip(definition["of"], operands, strict=False))
+                    return self._expanded(_substituted(definition["means"], values))
+        return tree
+
+    def clause(self, tree: Any) -> _Clause:
+        tree = self._expanded(tree)
+        if plain := self._plain(tree, True):
+            return _Clause(plain)
+        match tree:
             case ["not", part]:
-                inner = self.formula(part)
-                return words("not ") + (inner if self._is_call(part) else bracketed(inner))
+                denied = self._plain(self._expanded(part), False)
+                return _Clause(denied or say("it is false that ({})", self.clause(part).words))
+            case ["and" | "or" as connective, *parts]:
+                return self._connected(connective, list(map(self._expanded, parts)))
             case ["implies", premise, conclusion]:
-                first, second = self._operand(premise), self._operand(conclusion)
-                return words("if ") + first + words(" then ") + second
+                first, second = self.clause(premise).beside("and", "or"), self.clause(conclusion)
+                return _Clause(say("if {}, then {}", first, second.words), "implies")
             case ["every" | "some" as quantifier, str(variable), among, body]:
-                bound = name(variable) + symbols(" ∈ ") + self.agents(among)
-                return words(f"for {quantifier} ") + bound + words(": ") + self.formula(body)
-            case ["with", first, second]:
-                return self.agents(first) + words(" is with ") + self.agents(second)
-            case ["within", inner, outer]:
-                return self.agents(inner) + symbols(" ⊆ ") + self.agents(outer)
-            case ["crowded" | "full" as size]:
-                return host + words(f" is {size}")
-            case ["blocks", coalition]:
-                return self.agents(coalition) + words(" blocks")
+                variables = [variable]
+                while isinstance(body, list) and body[:3:2] == [quantifier, among] and body[3:]:
+                    variables, body = [*variables, str(body[1])], body[3]
+                bound: Piece = listed(map(name, variables))
+                if among == ["agents"]:
+                    bound = say("agent {}", bound)
+                else:
+                    bound = prose(bound, symbols(" ∈ "), self.agents(among))
+                said = say("for {} {}, {}", quantifier, bound, self.clause(body).words)
+                return _Clause(said, quantifier)
             case ["moved", movers, body]:
-                move = words("after moving ") + self.agents(movers) + words(" out of ") + host
-                return move + words(": ") + self.formula(body)
-            case [sign, left, right] if _is_comparison(tree):
-                return self._term(left) + symbols(RELATIONS[sign]) + self._term(right)
-            case [str(defined), *arguments]:
-                label = words(defined)
-                return applied(label, *map(self.agents, arguments)) if arguments else label
-        return _unread(tree)
+                move = "once the agents of {} in {} rejoin their sites, which raises no loss"
+                where = say(move, self.agents(movers), self._noun(["host"]))
+                return _Clause(say("{}, {}", where, self.clause(body).words), "moved")
+        return _Clause(prose(_unread(tree)))
 
-    def _is_call(self, tree: Any) -> bool:
-        definitions = self.subject.document["replay"]["definitions"]
-        return isinstance(tree, list) and any(tree[:1] == [own["name"]] for own in definitions)
+    def _connected(self, connective: str, parts: list[Any]) -> _Clause:
+        if not parts:
+            return _Clause(prose("true" if connective == "and" else "false"))
+        if connective == "and" and _is_chain(parts):
+            rest = (symbols(RELATIONS[sign]) + self._term(right) for sign, _, right in parts)
+            return _Clause(prose(self._term(parts[0][1]), *rest))
+        if shared := self._shared_predicate(connective, parts):
+            return _Clause(shared)
+        clauses = list(map(self.clause, parts))
+        if connective == "or" and any(clause.connective == "and" for clause in clauses):
+            return _Clause(joined((clause.beside("and") for clause in clauses), ", or "), "or")
+        return _Clause(series((own.beside(connective) for own in clauses), connective), connective)
 
-    def _operand(self, tree: Any, beside: str = "") -> Math:
+    def _shared_predicate(self, connective: str, parts: list[Any]) -> Prose | None:
+        """Clauses that differ only in their subject, such as "A and B are with C"."""
+        if len(parts) < 2 or not all(isinstance(part, list) and part[1:] for part in parts):
+            return None
+        word, _, *objects = parts[0]
+        if any(part[0] != word or part[2:] != objects for part in parts):
+            return None
+        is_, s = ("are", "") if connective == "and" else ("is", "s")
+        match word, objects:
+            case "blocks", []:
+                predicate = prose(f"block{s}")
+            case "with", [other]:
+                predicate = say("{} with {}", is_, series(self._members(other), "or"))
+            case "within", [outer]:
+                predicate = say("lie{} within {}", s, self._noun(outer))
+            case _, [] if self._is_adjective(word):
+                predicate = prose(f"{is_} {word}")
+            case _:
+                return None
+        return joined([series((self._noun(part[1]) for part in parts), connective), predicate])
+
+    def _plain(self, tree: Any, holds: bool) -> Prose | None:
+        """A clause with no connective, or its denial. None for any other formula."""
+        is_ = "is" if holds else "is not"
         match tree:
-            case [str(operator), *_] if operator in COMPOUND and operator != beside:
-                if not _is_chain(tree):
-                    return bracketed(self.formula(tree))
-        return self.formula(tree)
+            case ["with", who, ["minus", ["agents"], other]] if who == other == self._anchor:
+                return say("{} {} alone", name(who), "is not" if holds else "is")
+            case ["with", first, second]:
+                return self._with(self._members(first), self._members(second), holds)
+            case ["within", inner, outer]:
+                verb = "lies" if holds else "does not lie"
+                return say("{} {} within {}", self._noun(inner), verb, self._noun(outer))
+            case ["crowded"]:
+                size = "more than" if holds else "at most"
+                return say("{} has {} $q$ agents", self._noun(["host"]), size)
+            case ["full"] if holds:
+                return say("{} has at least $q$ agents", self._noun(["host"]))
+            case ["blocks", coalition]:
+                return prose(self._noun(coalition), " blocks" if holds else " does not block")
+            case [word, operand] if self._is_adjective(word):
+                return say("{} {} {}", self._noun(operand), is_, word)
+            case ["some", i, among, [word, ["cluster", j]]] if i == j and self._is_adjective(word):
+                which = "some" if holds else "no"
+                if among == ["agents"]:
+                    return say("{} cluster is {}", which, word)
+                match among:
+                    case ["minus", ["agents"], ["cluster", other]]:
+                        return say("{} cluster without {} is {}", which, self.agents(other), word)
+            case [sign, left, right] if holds and _is_comparison(tree):
+                return prose(self._term(left), symbols(RELATIONS[sign]), self._term(right))
+            case [">=", ["loss", members], ["number", *_] as number]:
+                who = self.agents(members)
+                return say("some member of {} loses less than {}", who, self._term(number))
+        return None
+
+    def _with(self, first: list[Prose], second: list[Prose], holds: bool) -> Prose:
+        if holds:
+            return say("{} is with {}", series(first, "or"), series(second, "or"))
+        if len(first) > 1:
+            return say("{} is with {}", none_of(first), series(second, "or"))
+        if len(second) > 1:
+            return say("{} is with {}", first[0], none_of(second))
+        return say("{} is not with {}", first[0], second[0])
+
+    def _members(self, tree: Any) -> list[Prose]:
+        match tree:
+            case ["union", *parts] if parts:
+                return [noun for part in parts for noun in self._members(part)]
+        return [self._noun(tree)]
+
+    def _noun(self, tree: Any) -> Prose:
+        match tree:
+            case ["host"]:
+                return self._noun(["cluster", self._anchor])
+            case ["cluster", str(site)]:
+                return say("the cluster of {}", name(site))
+            case ["guests"]:
+                return say("the rest of {}", self._noun(["host"]))
+        return prose(self.agents(tree))
 
     def agents(self, tree: Any) -> Math:
         match tree:
@@ -117,13 +250,13 @@ class _Reader:
             case ["cluster", members]:
                 return applied(words("cluster"), self.agents(members))
             case ["host"]:
-                return applied(words("cluster"), self._anchor)
+                return applied(words("cluster"), name(self._anchor))
             case ["guests"]:
-                return self.agents(["host"]) + symbols(" \N{SET MINUS} ") + self._anchor
+                return self.agents(["host"]) + symbols(" \N{SET MINUS} ") + name(self._anchor)
             case ["union"]:
                 return symbols("∅")
             case ["union", *parts]:
-                return symbols(" \N{UNION} ").join(self._set(part, "union") for part in parts)
+                return UNION.join(self._set(part, "union") for part in parts)
             case ["minus", kept, removed]:
                 return self._set(kept) + symbols(" \N{SET MINUS} ") + self._set(removed)
         return _unread(tree)

@@ -16,6 +16,7 @@ SPECIAL = {
     "-": "-{}",
     "\N{NO-BREAK SPACE}": "~",
     "…": r"\ldots{}",
+    "†": r"\ensuremath{^\dagger}",
 }
 SYMBOLS = {
     "α": r"\alpha",
@@ -27,6 +28,7 @@ SYMBOLS = {
     "×": r"\times",
     "∞": r"\infty",
     "∈": r"\in",
+    "↦": r"\mapsto",
     "⊆": r"\subseteq",
     "∅": r"\emptyset",
     "\N{UNION}": r"\cup",
@@ -36,6 +38,7 @@ SYMBOLS = {
 LETTERS = "ßæÆœŒøØłŁ–—’“”"
 ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
 LAST_ACCENTED = "ž"
+LACKING = r"\corecheckchar"  # prints any other character; the template defines it
 
 
 def escape(text: str) -> str:
@@ -50,4 +53,4 @@ def _character(c: str) -> str:
     accented = c <= LAST_ACCENTED and unicodedata.normalize("NFD", c)[-1] in ACCENTS
     if c.isascii() or c in LETTERS or accented:
         return c
-    return rf"\corecheckchar{{{ord(c):04X}}}{{{c}}}"
+    return f"{LACKING}{{{ord(c):04X}}}{{{c}}}"

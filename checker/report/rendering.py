@@ -8,8 +8,20 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from checker.claims import errata
-from checker.report import audits, cases, finder, latex, quantities, steps, tables, typeset
+from checker.report import (
+    audits,
+    cases,
+    finder,
+    instance,
+    latex,
+    quantities,
+    steps,
+    tables,
+    typeset,
+)
 from checker.report.drawing import draw, palette
+from checker.report.paper import Paper
+from checker.report.prose import Paragraph, Prose
 from checker.report.subject import Subject
 from checker.words import counted
 
@@ -39,6 +51,8 @@ def _place_in_index(subject: Subject) -> tuple[bool, bool, bool, int, int]:
 
 
 def _as_tex(value: object) -> str:
+    if isinstance(value, Prose | Paragraph):
+        return value.tex
     return f"${value.tex}$" if isinstance(value, typeset.Math) else latex.escape(str(value))
 
 
@@ -66,11 +80,13 @@ def _environment(for_tex: bool) -> Environment:
         "shell": shlex.quote,
     }
     environment.globals |= {
+        "Paper": Paper,
         "audits": audits,
         "cases": cases,
         "draw": draw,
         "errata": errata,
         "finder": finder,
+        "instance": instance,
         "palette": palette,
         "steps": steps,
         "tables": tables,

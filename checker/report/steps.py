@@ -110,7 +110,3 @@ def _counterexample(subject: Subject, written: object) -> Counterexample:
             for i in own
         ],
     )
-
-
-def replayed(_: Subject) -> None:
-    """The LaTeX template asks for this until it prints the written proof itself."""

@@ -1,11 +1,20 @@
-"""The LaTeX fragment, in a document that loads no package."""
+"""What the LaTeX fragment argues, and that it compiles in a document that loads no package."""
 
+import json
+import re
 import shutil
 import subprocess
+from collections import Counter
 
 import pytest
 
+from checker.claims.verification import proved
+from checker.report.formulas import formula
 from checker.report.latex import escape
+from checker.report.paper import Paper
+from checker.report.subject import Subject
+from tests.report.referee import check_sentences
+from tests.support import CERTIFICATES, ROOT
 
 needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 
@@ -28,16 +37,106 @@ def test_names_are_escaped(report_of):
     assert r"\end{document}" not in fragment and r"\bye" not in fragment
 
 
-def test_it_holds_the_table_and_every_case(certificate_of, report_of):
-    fragment = report_of("theorem-1", "tex").read_text(encoding="utf-8")
-    assert "$G_{3}$ & $2^{2/5} + 2^{3/5}$ & $2 + 2^{4/5}$" in fragment
-    leaves = str(certificate_of("theorem-1")["lower"]).count("'case':")
-    assert fragment.count("is blocked by") == leaves
+def paper_of(certificate):
+    return Paper(Subject(proved(certificate), "certificate.json", None))
+
+
+def plain(paragraphs):
+    return " ".join(f"{own.heading} {own.body.text}" for own in paragraphs)
+
+
+@pytest.fixture
+def theorem_1():
+    return json.loads((CERTIFICATES / "theorem-1.json").read_text(encoding="utf-8"))
+
+
+def test_only_full_adds_the_case_tree(theorem_1, corecheck, report_of, tmp_path):
+    short = report_of("theorem-1", "tex").read_text(encoding="utf-8")
+    corecheck("report", CERTIFICATES / "theorem-1.json", "-o", tmp_path / "full.tex", "--full")
+    full = (tmp_path / "full.tex").read_text(encoding="utf-8")
+    leaves = str(theorem_1["lower"]).count("'case':")
+    assert (short.count("is blocked by"), full.count("is blocked by")) == (0, leaves)
+    assert "Case 2.2.1.4" in short and "Case 2.2.1.4" in full
+    assert re.search(r"\$G_\{3\}\$ & \$2\^\{2/5\} \+ 2\^\{3/5\}\$ & \$2 \+ 2\^\{4/5\}\$", short)
+
+
+def test_theorem_1_is_argued_in_words(theorem_1):
+    paper = paper_of(theorem_1)
+    text = plain([*paper.proof, *paper.corrections])
+    assert not re.search(r"_|[a-z]{3}\((?<!loss\()(?<!cluster\()|\{[0-9]\}", text)
+    assert "The printed proof has a gap in Case 2.2.1." in text
+    assert "Case 2.2.1.4†: c is with neither a nor b" in text
+    assert "Gap in Case 2.2.1." in text and "{G1, G2, a, b | G3, w | c}" in text
+    assert "{G1} and {G3}, of size q−1" in text
+
+
+def test_the_connecting_words_can_hide_no_checked_statement(theorem_1):
+    def statements(step):
+        trees = [*step.get("show", []), *filter(None, [step.get("assume")])]
+        return [formula(paper.subject, tree).prose.text for tree in trees]
+
+    paper, steps = paper_of(theorem_1), theorem_1["replay"]["steps"]
+    wanted = Counter(said for step in steps for said in statements(step))
+    with_slots = plain(paper.proof)
+    for step in steps:
+        assert not re.search("[<>=≤≥^]", " ".join(step["free_text"].get("text", [])))
+        step["free_text"]["text"] = ["Clearly so."]
+    for text in (with_slots, plain(paper_of(theorem_1).proof)):
+        assert [said for said, times in wanted.items() if text.count(said) < times] == []
+        assert text.count(" blocks") >= sum("blocked_by" in step for step in steps)
+
+
+def test_a_written_proof_gives_its_steps_and_their_inequalities(corecheck, tmp_path):
+    corecheck("certify", ROOT / "tests/instances/twelve-proof.toml", "--out", tmp_path)
+    text = plain(paper_of(tmp_path / "twelve-proof.json").proof)
+    assert re.findall(r"Case ([0-9.]+):", text) == ["1", "2", "3", "4", "4.1", "4.2"]
+    assert re.findall(r"(R\d) blocks", text) == ["R5", "R4", "R3", "R2", "R1"]
+    assert "no site is split" in text and "whole" not in text
+    assert "B is with p. So R2 blocks: α·2^3/5 < 2 ≤ loss(B)," in text
+
+
+@pytest.mark.parametrize(
+    ("tree", "words"),
+    [
+        (["not", ["with", ["union", "a", "c"], "w"]], "neither a nor c is with w"),
+        (["not", ["within", "G1", ["host"]]], "G1 does not lie within the cluster of w"),
+        (["and", ["with", "a", "G1"], ["with", "c", "G1"]], "a and c are with G1"),
+        (
+            ["and", ["or", ["with", "a", "b"], ["crowded"]], ["not", ["deviating", "G1"]]],
+            "(a is with b or the cluster of w has more than q agents) and G1 is not deviating",
+        ),
+        (
+            ["not", ["and", ["blocks", "S1"], ["with", "a", "b"]]],
+            "it is false that (S1 blocks and a is with b)",
+        ),
+        (
+            ["some", "i", "G2", ["by_all", "i", "G1"]],
+            "for some i ∈ G2, for every i' ∈ G1, i is with i'",
+        ),
+    ],
+)
+def test_formulas_read_as_they_are_meant(tree, words, theorem_1):
+    means = ["every", "i", "Y", ["with", "X", "i"]]
+    subject = paper_of(theorem_1).subject
+    subject.document["replay"]["definitions"] += [
+        {"name": "by_all", "of": ["X", "Y"], "means": means}
+    ]
+    assert formula(subject, tree).prose.text == words
+
+
+@pytest.mark.parametrize("name", ["metric-12", "plane-9"])
+def test_a_referee_can_follow_each_sentence_of_a_short_proof(name):
+    paragraphs = list(paper_of(CERTIFICATES / f"{name}.json").lower_bound())[1:]
+    check_sentences(name, paragraphs)
+    with pytest.raises(AssertionError):
+        check_sentences(name, paragraphs, lambda text: re.sub(r"by \(\d+, ", "by (", text))
 
 
 @needs_latex
 def test_every_kind_compiles_within_the_margins(kinds, report_of, tmp_path):
-    body = "".join(report_of(kind, "tex").read_text(encoding="utf-8") for kind in kinds)
+    alike = {"metric-12", "plane-12", "plane-21", "plane-24", "plane-33", "clauses"}  # and slow
+    reports = (report_of(kind, "tex") for kind in kinds if kind not in alike)
+    body = "".join(report.read_text(encoding="utf-8") for report in reports)
     log = compiled(tmp_path, body)
     assert "Overfull" not in log and "Missing character" not in log
 

@@ -272,14 +272,14 @@ P, Q = ["with", "a", "b"], ["blocks", "S1"]
     ("tree", "text"),
     [
         (["and", ["or", P, Q], P], "(a is with b or S1 blocks) and a is with b"),
-        (["not", ["and", P, Q]], "not (a is with b and S1 blocks)"),
-        (["or", ["some", "i", "a", P], Q], "(for some i ∈ a: a is with b) or S1 blocks"),
-        (["within", ["minus", "a", ["minus", "b", "c"]], "a"], "a - (b - c) ⊆ a"),
+        (["not", ["and", P, Q]], "it is false that (a is with b and S1 blocks)"),
+        (["or", ["some", "i", "a", P], Q], "(for some i ∈ a, a is with b) or S1 blocks"),
+        (["within", ["minus", "a", ["minus", "b", "c"]], "a"], "a - (b - c) lies within a"),
         (
             ["and", ["<", ["alpha"], ["loss", "a"]], ["<", ["loss", "b"], ["alpha"]]],
             "α < loss(a) and loss(b) < α",
         ),
-        (["every", "i", ["union"], [7]], "for every i ∈ ∅: [7]"),
+        (["every", "i", ["union"], [7]], "for every i ∈ ∅, [7]"),
     ],
 )
 def test_formulas_keep_their_meaning(certificate_of, tree, text):
