@@ -5,13 +5,18 @@ OUT ?= proofs/certificates
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: certify test lint types rederive wheel report study ci mutants fuzz benchmarks pins clean
+.PHONY: certify test lean lint types rederive wheel report study ci mutants fuzz benchmarks pins clean
 
 certify: .venv/plain  ## derive, verify and write every bundled certificate
 	$(BIN)/corecheck certify --out $(OUT)
 
 test: .venv/dev
 	$(BIN)/pytest -n auto
+
+lean: .venv/pytest  ## prove every bundled bound in Lean, and see Lean refuse false ones
+	$(BIN)/corecheck lean proofs/certificates/*.json -o build/lean --force
+	bash .ci/with-lean bash -c 'cd build/lean && lake build'
+	bash .ci/with-lean $(BIN)/pytest tests/lean/with_lean.py
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -35,9 +40,9 @@ report: .venv/report
 	$(BIN)/corecheck report proofs/certificates/*.json -o build/report
 
 study: .venv/all  ## recompute the study of Saha and Gosswami
-	$(BIN)/python -m checker.clustering.study
+	$(BIN)/python scripts/study.py
 
-ci: lint types test rederive report wheel
+ci: lint types test rederive report wheel lean
 
 mutants: .venv/dev  ## mutation testing of the verifier
 	$(BIN)/python -m tests.verifier.mutation
@@ -62,6 +67,10 @@ $(BIN)/python:
 
 .venv/plain: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) -e .
+	touch $@
+
+.venv/pytest: .venv/plain
+	$(INSTALL) pytest
 	touch $@
 
 .venv/report .venv/all .venv/dev .venv/benchmarks: .venv/%: .venv/plain

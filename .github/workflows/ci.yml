@@ -14,6 +14,11 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'
+      # `make lean` installs Lean with it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
       - run: bash .ci/run
       - uses: actions/upload-artifact@v4
         with:
@@ -21,4 +26,5 @@ jobs:
           path: |
             build/certificates
             build/report
+            build/lean
           if-no-files-found: error

@@ -22,6 +22,7 @@ COMMANDS = {
     "verify": "check certificates, and print what each proves",
     "explain": "name the case and the coalition that blocks a clustering",
     "report": "write a certificate as an HTML page or a LaTeX fragment",
+    "lean": "write a Lean project that proves the claims of certificates",
     "value": "find the core value of an instance",
     "audit": "find how unfair a clustering is, and to whom",
     "metric": "count violations of the triangle inequality",
