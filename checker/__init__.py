@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from checker.errors import InputError as InputError
+from checker.errors import OutOfTime as OutOfTime
 from checker.errors import Refuted as Refuted
 
 # Each name is imported on first use, so that no job pays for the libraries of another.
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
     from checker.report import write_report as write_report
     from checker.triangles.api import check_metric as check_metric
 else:
-    __all__ = ["InputError", "Refuted", *_MODULE_OF]
+    __all__ = ["InputError", "OutOfTime", "Refuted", *_MODULE_OF]
 
     def __getattr__(name: str) -> object:
         if name not in _MODULE_OF:

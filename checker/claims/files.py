@@ -16,7 +16,7 @@ from checker.instance.toml import check_version
 from checker.instance.tomlfile import Entry
 from checker.maxloss.value.api import read_factor
 from checker.maxloss.value.ranks import Coalition
-from checker.readers import ReadOptions, load
+from checker.readers import ReadOptions, load_version_1
 
 WORDS = ("title", "wording", "published", "note")
 CLAIMS = ("value", "at_least", "pseudometric", "every_k")
@@ -69,7 +69,7 @@ def read_claim(path: Path) -> Claim:
     instance_path = path.parent / keys["instance"].verbatim()
     options = _read_options(keys)
     with keys["instance"].located():
-        instance = load(instance_path, **options)
+        instance = load_version_1(instance_path, options)
     if "q_from" in keys:
         q = keys["q_from"].integer()
         with keys["q_from"].located():

@@ -5,7 +5,7 @@ from typing import get_args
 
 from checker.cli.certificates import add_certificate, certificate_file, write_certificate
 from checker.cli.common import add_time_limit, answer, answering_anyway, progress
-from checker.cli.data import add_data_arguments, add_label_arguments, read_options
+from checker.cli.data import add_data_arguments, add_label_arguments, labelled_options
 from checker.cli.summaries.audit import summary
 from checker.errors import keeping
 from checker.files import check_outputs
@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
         noise=arguments.noise,
         time_limit=arguments.time_limit,
         progress=progress,
-        **read_options(arguments),
+        **labelled_options(arguments),
     )
     lines = [summary(result, arguments.all_members)]
     if certificate:

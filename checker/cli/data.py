@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 from checker.cli.common import add_settings, settings
-from checker.readers import Kind, Noise, ReadOptions
+from checker.readers import Kind, LabelledOptions, Match, Noise, ReadOptions
 
 
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="divide each coordinate by its column's standard deviation",
     )
-    group.add_argument("--names", metavar="COLUMN", help="the column that names the points")
+    group.add_argument("--names", metavar="COLUMN", help="the column of names, or none")
     group.add_argument(
         "--header",
         action=argparse.BooleanOptionalAction,
@@ -70,5 +70,21 @@ def add_label_arguments(parser: argparse.ArgumentParser, required: bool) -> None
     parser.add_argument(
         "--noise",
         choices=get_args(Noise),
-        help="what the agents with label -1 are: each alone, one cluster, or left out",
+        help="what the agents with a negative label are: each alone, one cluster, or left out",
     )
+    parser.add_argument(
+        "--noise-label", metavar="LABEL", help="the label of noise, if not negative"
+    )
+    parser.add_argument(
+        "--match",
+        choices=get_args(Match),
+        help="how labels go with agents, where their order and their names disagree",
+    )
+
+
+def labelled_options(arguments: argparse.Namespace) -> LabelledOptions:
+    return {
+        **read_options(arguments),
+        "noise_label": arguments.noise_label,
+        "match": arguments.match,
+    }

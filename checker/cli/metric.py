@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from checker.cli.common import add_force, answer, answering_anyway, progress
-from checker.cli.data import add_data_arguments, add_label_arguments, read_options
+from checker.cli.data import add_data_arguments, add_label_arguments, labelled_options
 from checker.cli.summaries.metric import summary
 from checker.triangles.api import check_metric
 
@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
             plot=arguments.plot,
             force=arguments.force,
             progress=progress,
-            **read_options(arguments),
+            **labelled_options(arguments),
         )
     answer(arguments, report.to_json(), summary(report))
     return 0

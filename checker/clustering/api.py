@@ -23,7 +23,7 @@ from checker.clustering.results import Clustering, Comparison
 from checker.errors import InputError, keeping, require_whole
 from checker.files import File, check_outputs, output_at
 from checker.instance import Instance, Points
-from checker.readers import ReadOptions, Source, load, write_labels
+from checker.readers import ReadOptions, Source, labels_text, load
 from checker.triangles.count import is_euclidean
 from checker.triangles.threshold import Graph, Length, threshold_graph
 from checker.triangles.writing import require_drawable
@@ -105,9 +105,7 @@ def cluster(
     result = comparison if several or is_sweep(k) else first
     with keeping(result):
         if labels_file:
-            labels_file.check()
-            write_labels(labels_file.path, instance.names, first.labels.tolist(), first.k)
-            labels_file.remember(labels_file.path.read_bytes())
+            labels_file.write(labels_text(instance.names, first.labels.tolist(), first.k))
         if table:
             table.write(comparison.to_csv())
         if picture:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from checker.errors import InputError
 from checker.exact import Number
 from checker.instance.distances import Distances
+from checker.verifier.base.document import is_printable
 from checker.verifier.base.space import MAX_SITES
 
 MAX_AGENTS = 10**15
@@ -26,6 +27,7 @@ class Instance:
     slopes: Sequence[int] = ()
     q_from: int | None = None
     title: str = ""
+    origin: str = ""  # what was read, such as "9 points, from columns a, b in data.csv"
     notes: tuple[str, ...] = ()  # whatever a result on this instance must tell its reader
     constants: Mapping[str, Number] = field(default_factory=dict)
     coordinates: Sequence[Sequence[Number]] | None = None  # of points that were written exactly
@@ -38,7 +40,7 @@ class Instance:
         for name, times in Counter(self.names).items():
             if times > 1:
                 raise InputError(f"the name {name!r} is repeated")
-            if not (name and name.isprintable()):
+            if not (name and is_printable(name)):
                 raise InputError(f"the name {name!r} is empty, or has an unprintable character")
 
     def __repr__(self) -> str:

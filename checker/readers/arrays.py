@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from checker.errors import InputError
-from checker.readers.cells import as_text
-from checker.readers.sheet import Cells, Sheet, name_of, require_size
+from checker.readers.cells import Cells, as_text, name_of
+from checker.readers.sheet import Sheet, require_size
 
 
 def read_npy(path: Path) -> Cells:
@@ -22,38 +22,34 @@ def read_npy(path: Path) -> Cells:
         raise InputError("this is not a complete .npy file of numbers") from None
 
 
-def is_frame(source: object) -> bool:
-    return hasattr(source, "columns") and hasattr(source, "shape")
+def as_sheet(source: Any) -> Sheet:
+    """Each column of a data frame keeps its type, so that no large integer becomes a float."""
+    if not (hasattr(source, "columns") and hasattr(source, "shape")):
+        return Sheet(_as_cells(source.to_numpy(object) if hasattr(source, "iloc") else source))
+    require_size(*source.shape)
+    header = list(map(name_of, source.columns))
+    if not hasattr(source, "index"):
+        return Sheet(
+            _as_cells(list(zip(*(source[c] for c in source.columns), strict=True))), header
+        )
+    types = set(source.dtypes)
+    cells = source.to_numpy(
+        None if len(types) == 1 and isinstance(types.pop(), np.dtype) else object
+    )
+    return Sheet(_as_cells(cells), header, list(map(name_of, source.index)))
 
 
-def frame_sheet(frame: Any) -> Sheet:
-    """Each column keeps its own type, so that no large integer passes through a float."""
-    require_size(*frame.shape)
-    if hasattr(frame, "items"):
-        types = set(frame.dtypes)
-        plain = len(types) == 1 and isinstance(types.pop(), np.dtype)
-        cells = frame.to_numpy(None if plain else object)
-    else:
-        cells = np.array([list(frame[name]) for name in frame.columns], dtype=object).T
-    index = getattr(frame, "index", None)
-    names = None if index is None else [name_of(name) for name in index]
-    return Sheet(as_cells(cells), [name_of(name) for name in frame.columns], names)
-
-
-def as_cells(source: Any) -> Cells:
+def _as_cells(source: Any) -> Cells:
     """A vector or a matrix. Short rows, as of a triangle, are filled with empty cells."""
     if hasattr(source, "toarray"):
         raise InputError("a sparse matrix leaves entries out; if they are 0, pass its .toarray()")
     if isinstance(source, np.ma.MaskedArray):
         source = np.where(np.ma.getmaskarray(source), np.array("", object), source.data)
-    if hasattr(source, "__array__"):
-        cells = np.asarray(source)
-    elif _is_row(source):
-        cells = _nested(source)
-    else:
+    if not (hasattr(source, "__array__") or _is_row(source)):
         raise InputError(
             f"cannot read a {type(source).__name__}; pass a path, an array, lists or a data frame"
         )
+    cells = np.asarray(source) if hasattr(source, "__array__") else _nested(source)
     if cells.ndim not in (1, 2):
         raise InputError(f"the array has {cells.ndim} dimensions, and needs 1 or 2")
     require_size(len(cells), math.prod(cells.shape[1:]))

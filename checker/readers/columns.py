@@ -1,180 +1,142 @@
-"""Decide which row is a header, and which columns hold coordinates or names."""
+"""Which columns are coordinates, and which one names the points.
+
+What a column holds decides. Its heading can raise a question, and only `id` can settle one.
+"""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-
-import numpy as np
+from itertools import groupby
 
 from checker.errors import InputError
-from checker.readers.cells import as_text, integers, is_decimal, is_missing, is_numeral, is_word
-from checker.readers.options import Columns
-from checker.readers.sheet import Cells, Sheet, shown
+from checker.readers.cells import (
+    TRUTH,
+    as_text,
+    could_identify,
+    counts_rows,
+    holds_numbers,
+    integers,
+    is_consecutive,
+)
+from checker.readers.options import NO_NAMES, LabelledOptions, Question, ReadOptions
+from checker.readers.sheet import Sheet
 from checker.words import listed
 
-SAMPLE = 200  # the cells that decide whether a column holds numbers
-
-IDENTIFIER = re.compile(
-    r"(?i:#|id|idx|index|no\.|nr\.?|row|rownames?|names?|agent|unnamed: 0|.*[ _.-]id)"
-    r"|.*[a-z]I[dD]"
-)
 LABELS = re.compile(
-    r"(?:.*[ _.])?(?:labels?|clusters?|class|group|assignment|membership)(?:[ _.].*)?",
-    re.IGNORECASE,
+    r"(?i)(?:.*[ _.])?(?:labels?|clusters?|class|group|assignment|membership)(?:[ _.].*)?"
 )
+_ID = re.compile(r"(?i:(?:.*[ _.-])?id|unnamed: 0)|.*[a-z]I[dD]")
+_PERHAPS_ID = re.compile(r"(?i)#|idx|index|no\.|nr\.?|row|rownames?|names?|agent|.*id")
 
 
-@dataclass(frozen=True)
-class Choice:
-    coordinates: list[int]
-    names: int | None
-    notes: list[str]
-
-
-def holds_numbers(column: Cells) -> bool:
-    """Whether at least half of the values are numerals, so that any other is a fault."""
-    if column.dtype != object:
-        return True
-    sample = set(map(as_text, column[:: len(column) // SAMPLE + 1]))
-    if all(map(is_decimal, sample)):
-        return True
-    if all(map(is_missing, sample)):
-        sample = set(map(as_text, column))
-    numerals = sum(map(is_numeral, sample))
-    return numerals > 0 and numerals >= sum(map(is_word, sample))
-
-
-def select(sheet: Sheet, columns: Columns) -> list[int]:
-    """Columns by name, by position counted from 1, or by a range of positions."""
-    if isinstance(columns, str):
-        whole = sheet.header and columns in sheet.header
-        items: Sequence[object] = [columns] if whole else columns.split(",")
-    else:
-        items = list(columns) if hasattr(columns, "__iter__") else [columns]
-    chosen = [j for item in items for j in _positions(sheet, str(item))]
-    for j, times in Counter(chosen).items():
-        if times > 1:
-            raise InputError(f"{sheet.column(j)} is chosen twice")
-    if not chosen:
-        raise InputError("no column is chosen")
-    return chosen
-
-
-def _positions(sheet: Sheet, item: str) -> Sequence[int]:
-    named = [j for j, name in enumerate(sheet.header or ()) if name.strip() == item.strip()]
-    if len(named) > 1:
-        raise InputError(f"{len(named)} columns are named {shown(item)}; choose by position")
-    first, last = sheet.first_column, sheet.first_column + sheet.width - 1
-    span = re.fullmatch(r"([0-9]{1,9})(?:(?:-|\.\.)([0-9]{1,9}))?", item.strip())
-    if span and first <= int(span[1]) <= int(span[2] or span[1]) <= last:
-        positions = range(int(span[1]) - first, int(span[2] or span[1]) - first + 1)
-        if named and named != list(positions):
-            raise InputError(
-                f"{item} is the name of column {named[0] + first} and the position of another; "
-                f"write a position as a range, such as {item}..{item}"
-            )
-        return positions
-    if not named:
-        names = f", or named {listed(list(map(shown, sheet.header)))}" if sheet.header else ""
-        raise InputError(
-            f"there is no column {shown(item)}; they are numbered {first} to {last}{names}"
-        )
-    return named
-
-
-def choose(sheet: Sheet, columns: Columns | None, names: str | int | None) -> Choice:
-    """By default, every column of numbers that is not an identifier is a coordinate."""
-    given = None if columns is None else select(sheet, columns)
-    if sheet.cells.dtype != object and sheet.header is None and names is None:
-        return Choice(given or list(range(sheet.width)), None, [])
-    others = [j for j in range(sheet.width) if j not in (given or ())]
+def choose(sheet: Sheet, options: ReadOptions) -> tuple[list[int], int | None]:
+    """Without `columns`, every column of numbers is a coordinate, or else it is asked about."""
+    columns, names = options.get("columns"), options.get("names")
+    chosen = [] if columns is None else sheet.select(columns)
+    others = [j for j in range(sheet.width) if j not in chosen]
     text = [j for j in others if not holds_numbers(sheet.cells[:, j])]
-    identifiers = [j for j in others if _is_identifier(sheet, j)]
     if names is None:
-        naming = _naming_column(sheet, [*identifiers, *text], strict=given is None)
+        naming = _naming_column(sheet, others, text, strict=not chosen)
     else:
-        naming, *more = select(sheet, [names])
+        naming, *more = [None] if names == NO_NAMES else sheet.select([names])
         if more:
             raise InputError("--names takes one column")
-
-    notes = [] if naming is None else [f"The names are from {sheet.column(naming)}."]
-    if given:
-        return Choice(given, naming, notes)
-    unused = sorted({*text, *identifiers} - {naming})
-    coordinates = [j for j in others if j != naming and j not in unused]
-    if not coordinates:
-        raise InputError("no column holds numbers, other than identifiers")
-    if sheet.labelled:
-        _require_no_labels(sheet, coordinates)
-    if naming is None:
-        _require_no_index(sheet, coordinates)
-    if unused:
-        notes.append(f"Left out, as text, identifiers or empty: {described(sheet, unused)}.")
-    return Choice(coordinates, naming, notes)
+    if not chosen:
+        chosen = [j for j in others if j != naming and j not in text]
+        if not chosen:
+            raise InputError("no column holds coordinates")
+        if not sheet.is_array:
+            _require_coordinates(sheet, chosen, named=naming is not None)
+    return chosen, naming
 
 
-def described(sheet: Sheet, columns: Sequence[int]) -> str:
-    which = listed([sheet.column(j).removeprefix("column ") for j in columns])
-    return f"column{'s' if len(columns) > 1 else ''} {which}"
-
-
-def could_name(column: Cells) -> bool:
-    """Whether the cells are words or counting numbers, and all different."""
-    distinct = len(set(map(str, column))) == len(column)
-    return distinct and (integers(column) is not None or not holds_numbers(column))
-
-
-def _is_identifier(sheet: Sheet, j: int) -> bool:
-    """A column headed id, name or the like, or a first one of names with no heading."""
-    if sheet.header is None:
-        return False
-    if sheet.header[j]:
-        return bool(IDENTIFIER.fullmatch(sheet.header[j]))
-    return j == 0 and could_name(sheet.cells[:, j])
-
-
-def _naming_column(sheet: Sheet, candidates: list[int], strict: bool) -> int | None:
-    """The first candidate without repeats. A data frame's own index comes before any."""
-    if sheet.names and integers(sheet.names) != list(range(sheet.height)):
+def _naming_column(sheet: Sheet, others: list[int], text: list[int], strict: bool) -> int | None:
+    """The first column of identifiers, or else of text, without repeats. A data frame's own index
+    comes before any. If the first column is meant as names, its repeats are a fault."""
+    if sheet.names and not counts_rows(sheet.names):
         return None
-    for j in candidates:
-        cells = [str(cell) for cell in sheet.cells[:, j]]
+    headed = [j for j in others if _is_headed_id(sheet, j) and integers(sheet.cells[:, j])]
+    for j in [*headed, *text]:
+        cells = list(map(str, sheet.cells[:, j]))
         distinct = len(set(cells))
         if distinct == len(cells) and all(cells):
             return j
-        if (
-            strict
-            and j == 0
-            and any(cells)
-            and (2 * distinct > len(cells) or _is_identifier(sheet, j))
-        ):
-            return j  # these are meant as names, and the repeat will be named
+        if strict and j == 0 and j in text and any(cells) and 2 * distinct > len(cells):
+            return j
     return None
 
 
-def _require_no_labels(sheet: Sheet, coordinates: list[int]) -> None:
+def _is_headed_id(sheet: Sheet, j: int) -> bool:
+    """So is a first column without a heading, where R and pandas write the names of the rows."""
+    return bool(
+        _ID.fullmatch(sheet.heading(j)) or (sheet.header and j == 0 == len(sheet.header[0]))
+    )
+
+
+def _require_coordinates(sheet: Sheet, chosen: list[int], named: bool) -> None:
+    """Ask about the columns that could be identifiers, and those that hold True and False."""
+    cells = sheet.cells
+    by_heading = [
+        j
+        for j in chosen
+        if (_is_headed_id(sheet, j) or _PERHAPS_ID.fullmatch(sheet.heading(j)))
+        and (integers(cells[:, j]) or not sheet.heading(j))
+    ]
+    by_contents = [
+        j
+        for j in chosen
+        if could_identify(
+            cells[:, j], (cells[:, i] for i in chosen if i != j), j == 0 and not named
+        )
+    ]
+    truths = [j for j in chosen if as_text(cells[0, j]).lower() in TRUTH]
+    doubtful = sorted({*by_heading, *by_contents, *truths})
+    if doubtful and len(chosen) > 1:
+        could = "could be text, or 1 and 0" if doubtful == truths else "could identify the rows"
+        question = _leave_out(sheet, chosen, doubtful, could)
+        if len(doubtful) == 1 and doubtful != truths and not named:
+            naming: LabelledOptions = {"names": sheet.first_column + doubtful[0]}
+            question = Question(question.doubt, {"for names": naming, **question.answers})
+        # Version 1 went by the heading alone, of which `userid` was not one.
+        dropped = [
+            j for j in by_heading if _is_headed_id(sheet, j) or sheet.heading(j)[-2:] != "id"
+        ]
+        kept = [j for j in chosen if j not in (*dropped, *truths)]
+        question.version_1 = {"columns": _spelled(sheet, kept)}
+        raise question
+
+
+def require_no_labels(sheet: Sheet, chosen: list[int], labels: Sequence[str]) -> None:
     """Labels among the coordinates would push their own clusters apart."""
-    others = [j for j in coordinates if not (sheet.header and LABELS.fullmatch(sheet.header[j]))]
-    for j in sorted({*coordinates} - {*others}):
-        example = ",".join(str(sheet.first_column + other) for other in others)
-        raise InputError(
-            f"{sheet.column(j)} could hold labels or a coordinate; list the coordinates, "
-            f"as in --columns {example if 0 < len(others) < 20 else '1,3,5-8'}"
+
+    def holds_labels(j: int) -> bool:
+        codes = list(map(as_text, sheet.cells[:, j]))
+        same_groups = len({*zip(codes, labels, strict=False)}) == len({*codes}) == len({*labels})
+        coded = is_consecutive({*codes}) or list(map(_number, codes)) == list(map(_number, labels))
+        return bool(LABELS.fullmatch(sheet.heading(j))) or (
+            same_groups and coded and len({*codes}) > 1
         )
 
+    if len(chosen) > 1 and (doubtful := list(filter(holds_labels, chosen))):
+        raise _leave_out(sheet, chosen, doubtful, "could hold the labels")
 
-def _require_no_index(sheet: Sheet, coordinates: list[int]) -> None:
-    """A first column that counts the rows could be a coordinate, and more often is not."""
-    n, first = sheet.height, coordinates[0]
-    if len(coordinates) < 2 or n < 3 or (sheet.header and sheet.header[first] in ("x", "0")):
-        return
-    if sheet.lines is None and sheet.header is None:
-        return
-    if integers(sheet.cells[:, first]) not in (list(range(n)), list(range(1, n + 1))):
-        return
-    if n > 7 or integers(np.ravel(sheet.cells[:, coordinates])) is None:
-        raise InputError(
-            f"{sheet.column(first)} counts the rows; say --names {sheet.first_column + first} "
-            "if it names them, or list it in --columns if it is a coordinate"
-        )
+
+def _number(text: str) -> str:
+    return text.removesuffix(".0")
+
+
+def _leave_out(sheet: Sheet, chosen: list[int], doubtful: list[int], doubt: str) -> Question:
+    answers: dict[str, LabelledOptions] = {}
+    if rest := [j for j in chosen if j not in doubtful]:
+        answers["to leave that out"] = {"columns": _spelled(sheet, rest)}
+    answers["to keep it among the coordinates"] = {"columns": _spelled(sheet, chosen)}
+    return Question(f"{listed(list(map(sheet.column, doubtful)))} {doubt}", answers)
+
+
+def _spelled(sheet: Sheet, columns: list[int]) -> str:
+    """As `--columns` reads them: 1,3-5."""
+    numbers = [sheet.first_column + j for j in columns]
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0])]
+    return ",".join(
+        f"{run[0]}-{run[-1]}" if run[1:] or str(run[0]) in (sheet.header or ()) else str(run[0])
+        for run in runs
+    )

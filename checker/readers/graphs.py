@@ -1,50 +1,52 @@
-"""Edge lists, read as their shortest-path metrics, or as tables if they list every pair."""
+"""Rows that are pairs: a graph's edges, at shortest-path distances, or every entry of a table."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from gmpy2 import mpq
 
 from checker.errors import InputError
-from checker.exact import Number
 from checker.instance import Instance
 from checker.instance.paths import path_table
-from checker.readers.cells import as_text, integers, is_word
-from checker.readers.columns import described, holds_numbers, select
-from checker.readers.layout import Layout
+from checker.readers.cells import (
+    as_text,
+    counts_rows,
+    holds_numbers,
+    integers,
+    name_of,
+    rough_size,
+    shown,
+)
 from checker.readers.numbers import read_numbers
-from checker.readers.options import ReadOptions
-from checker.readers.sheet import Sheet, name_of, require_size, shown
-from checker.readers.tables import table_instance
+from checker.readers.options import Question, ReadOptions
+from checker.readers.shapes import Layout
+from checker.readers.sheet import Sheet, headed, is_header, require_size
 from checker.words import counted
 
 MAX_NODES = 10_000
 
-_TAIL = re.compile(r"(?:source|src|from)(?:[ _]?(?:id|node))?|(?:node|vertex)[ _]?[1a]", re.I)
-_HEAD = re.compile(r"(?:target|dst|dest|to)(?:[ _]?(?:id|node))?|(?:node|vertex)[ _]?[2b]", re.I)
-_LENGTH = re.compile(r"weight|length|dist(?:ance)?|cost", re.I)
-_INDICES = re.compile("[iu]"), re.compile("[jv]")
+_TAIL = re.compile(r"(?i)(?:source|src|from)(?:[ _]?(?:id|node))?|(?:node|vertex)[ _]?[1a]")
+_HEAD = re.compile(r"(?i)(?:target|dst|dest|to)(?:[ _]?(?:id|node))?|(?:node|vertex)[ _]?[2b]")
+_LENGTH = re.compile(r"(?i)weight|length|dist(?:ance)?|cost|value")
 _NETWORKX = re.compile(r"^(?![#%] )([^{\n]*)(?: \{\}|(?<=[ \t,;|])\{('.*)\})[ \t]*$", re.MULTILINE)
 _WEIGHT = re.compile(r"(?:^|, )'weight': (?:np\.\w+\()?([^,()\s]+)\)?(?=, '|$)")
 
 
 @dataclass(frozen=True)
-class _Rows:
+class Pairs:
     """Row r of the sheet joins the nodes ends[r]."""
 
     sheet: Sheet
     names: list[str]
     ends: list[tuple[int, int]]
-    length_column: int | None
-    notes: list[str]
+    columns: list[int]  # of the two nodes, and of the length if there is one
 
 
 def without_attributes(text: str) -> str | None:
     """An edge list as NetworkX writes it by default, `a b {'weight': 4}`, in three columns."""
-    if "}" not in text:
-        return None
 
     def plain(edge: re.Match[str]) -> str:
         nodes, attributes = edge.groups("")
@@ -57,66 +59,161 @@ def without_attributes(text: str) -> str | None:
             )
         return nodes + "".join(weights)
 
-    edges, count = _NETWORKX.subn(plain, text)
+    edges, count = _NETWORKX.subn(plain, text) if "}" in text else (text, 0)
     return edges if count else None
 
 
-def graph_instance(sheet: Sheet, options: ReadOptions) -> Instance:
-    rows = _rows(sheet, options)
-    sheet, names, column = rows.sheet, rows.names, rows.length_column
-    lengths = [mpq(1)] * sheet.height if column is None else _lengths(sheet, column)
+def are_edges(sheet: Sheet, header: bool | None) -> bool | None:
+    """True if the rows can only be pairs of nodes, and None if they could be pairs or points."""
+    if sheet.is_array or sheet.width < 2:
+        return False
+    sheet = _headed(sheet, header)
+    if _headed_ends(sheet.header or ()):
+        return True
+    left = int(bool(sheet.header) and not sheet.heading(0))  # past the names of the rows
+    narrow = sheet.width - left in (2, 3)
+    if narrow and not any(holds_numbers(sheet.cells[:, j]) for j in (left, left + 1)):
+        shared = set(sheet.cells[:, left]) & set(sheet.cells[:, left + 1])
+        return True if sheet.width - left == 2 or shared else None
+    if _all_pairs(sheet):
+        return None
+    tails, heads = ((narrow and integers(sheet.cells[:, j])) or [] for j in (left, left + narrow))
+    if not (tails and heads):
+        return False
+    edges, nodes = set(zip(tails, heads, strict=True)), {*tails, *heads}
+    if not any(len(name) > 1 or name not in "ijuv" for name in (sheet.header or ())[left:][:2]):
+        return None if max(nodes) <= len(nodes) or _is_connected(edges) else False
+    simple = len(edges) == len(tails) and all(i != j for i, j in edges)
+    return None if simple and {*tails} & {*heads} and _is_connected(edges) else False
+
+
+def _all_pairs(sheet: Sheet) -> list[int]:
+    """Two neighbouring columns that list nearly every pair of the same names or numbers, once."""
+    for j in range(min(sheet.width - 1, 4)) if sheet.width > 2 else ():
+        tails, heads = (list(map(str, sheet.cells[:, i])) for i in (j, j + 1))
+        n, pairs = len({*tails, *heads}), set(zip(tails, heads, strict=True))
+        different = len({frozenset(pair) for pair in pairs if pair[0] != pair[1]})
+        if len(pairs) >= 0.95 * sheet.height and different >= max(3, 0.4 * n * (n - 1)):
+            return [j, j + 1]
+    return []
+
+
+def _is_connected(edges: Iterable[tuple[int, int]]) -> bool:
+    neighbours: dict[int, list[int]] = {}
+    for tail, head in edges:
+        neighbours.setdefault(tail, []).append(head)
+        neighbours.setdefault(head, []).append(tail)
+    frontier = [tail]
+    while frontier:
+        frontier += neighbours.pop(frontier.pop(), ())
+    return not neighbours
+
+
+def _headed_ends(
+    header: Iterable[str], patterns: Iterable[re.Pattern[str]] = (_TAIL, _HEAD)
+) -> list[int]:
+    found = [[j for j, name in enumerate(header) if p.fullmatch(name)] for p in patterns]
+    return [js[0] for js in found] if all(len(js) == 1 for js in found) else []
+
+
+def _headed(sheet: Sheet, header: bool | None) -> Sheet:
+    """Named nodes have no numbers to show a header, and a first edge is often 0 1."""
+    if header is None and sheet.lines and sheet.height > 1:
+        top, below = sheet.cells[0], sheet.cells[1:]
+        named = any(name not in below[:, :2] for name in top[_headed_ends(top)])
+        header = named or top[0] == "" or bool(is_header(top, below))
+    return headed(sheet, header)
+
+
+def read_pairs(sheet: Sheet, options: ReadOptions) -> Pairs:
+    sheet = _headed(sheet, options.get("header"))
+    given = options.get("columns")
+    columns = _default_columns(sheet) if given is None else sheet.select(given)
+    if len(columns) not in (2, 3):
+        raise InputError(
+            f"a pair is two nodes and perhaps a length, not {counted(len(columns), 'column')}; "
+            "choose them with --as graph or --as table, and --columns"
+        )
+    # In an array of floats, the node 1.0 is named 1.
+    tails, heads = ([name_of(as_text(cell)) for cell in sheet.cells[:, j]] for j in columns[:2])
+    for j, nodes in zip(columns, (tails, heads), strict=False):
+        for i in (i for i, name in enumerate(nodes) if name in ("", "NaN", "None", "<NA>")):
+            raise InputError(f"{sheet.place(i, j)}: the node is missing")
+    names = list(dict.fromkeys(node for edge in zip(tails, heads, strict=True) for node in edge))
+    if len(names) > MAX_NODES:
+        raise InputError(f"{len(names):,} nodes are more than the limit of {MAX_NODES:,}")
+    if numbers := integers(names):
+        names = [name for _, name in sorted(zip(numbers, names, strict=True))]
+    position = {name: i for i, name in enumerate(names)}
+    ends = [(position[tail], position[head]) for tail, head in zip(tails, heads, strict=True)]
+    return Pairs(sheet, names, ends, columns)
+
+
+def _default_columns(sheet: Sheet) -> list[int]:
+    """Among several columns of numbers, the length is headed so, or alone is 0 for each loop."""
+    header, cells = sheet.header or (), sheet.cells
+    used = [j for j in range(sheet.width) if j or not header or header[0]]
+    ends = _headed_ends(header) or (len(used) > 3 and _all_pairs(sheet)) or used[:2]
+    rest = [j for j in used if j not in ends]
+    if len(rest) > 1:
+        loops = cells[cells[:, ends[0]] == cells[:, ends[1]]]
+        numeric = [j for j in rest if holds_numbers(cells[:, j]) and not counts_rows(cells[:, j])]
+        zero = [j for j in numeric if not any(map(rough_size, loops[:, j]))]
+        rest = _headed_ends(header, [_LENGTH]) or zero or rest
+    return ends + rest
+
+
+def graph_instance(pairs: Pairs, ask_if_shorter: bool | None) -> Instance:
+    """Where a path is shorter than a listed length, the rows could be a table that is no metric.
+    With `ask_if_shorter` None, that is asked only if nearly every pair is listed."""
+    sheet, names, n = pairs.sheet, pairs.names, len(pairs.names)
+    lengths = [mpq(1)] * sheet.height
+    for j in pairs.columns[2:]:
+        numbers = read_numbers(sheet.cells[:, j], sheet, partial(sheet.place, j=j))
+        lengths = list(map(numbers.exact, range(sheet.height)))
+        for i in (i for i, length in enumerate(lengths) if length < 0):
+            raise InputError(f"{sheet.place(i, j)}: the length of an edge cannot be negative")
     first: dict[tuple[int, int], int] = {}
-    for row, (i, j) in enumerate(rows.ends):
-        edge = (i, j) if i < j else (j, i)
-        if i != j and lengths[earlier := first.setdefault(edge, row)] != lengths[row]:
+    for row, (i, j) in enumerate(pairs.ends):
+        if (
+            i != j
+            and lengths[earlier := first.setdefault((min(i, j), max(i, j)), row)] != lengths[row]
+        ):
             raise InputError(
                 f"the edge between {shown(names[i])} and {shown(names[j])} has one length in "
                 f"{sheet.row(earlier)}, and another in {sheet.row(row)}"
             )
-    top = set(rows.ends[0])
-    if (
-        sheet.lines
-        and not sheet.header
-        and rows.ends[1:]
-        and all(map(top.isdisjoint, rows.ends[1:]))
-    ):
-        raise InputError(
-            f"no path joins the nodes of {sheet.row(0)} to the others; "
-            "if it names the columns, say --header"
-        )
+    top, *rest = map(set, pairs.ends)
+    if sheet.lines and not sheet.header and rest and all(map(top.isdisjoint, rest)):
+        doubt = f"no path joins the nodes of {sheet.row(0)} to the others"
+        raise Question(doubt, {"if it names the columns": {"header": True}})
     table = path_table(names, {edge: lengths[row] for edge, row in first.items()})
 
-    notes = [
-        f"Distances are shortest paths among {counted(len(names), 'node')}, "
-        f"along {counted(len(first), 'undirected edge')}.",
-        *rows.notes,
-    ]
-    weighted = first.items() if column is not None else ()
-    if beaten := [row for edge, row in weighted if table.exact(*edge) != lengths[row]]:
-        if 2 * len(first) == len(names) * (len(names) - 1) and options.get("kind") is None:
-            raise InputError(
-                f"every pair is listed, and a path is shorter than the length in "
-                f"{sheet.row(beaten[0])}; say --as table for the distances as listed, "
-                "or --as graph for shortest paths"
+    notes = []
+    if shorter := [row for edge, row in first.items() if table.exact(*edge) != lengths[row]]:
+        where = f"{counted(len(shorter), 'edge')}, first in {sheet.row(shorter[0])}"
+        if ask_if_shorter or (ask_if_shorter is None and len(first) >= 0.4 * n * (n - 1)):
+            raise Question(
+                f"a path is shorter than the listed length of {where}",
+                {"for the distances as listed": {"kind": "table"}, "for paths": {"kind": "graph"}},
+                {"kind": "graph"},
             )
-        notes.append(
-            f"A shorter path replaces the listed length of {counted(len(beaten), 'edge')}, "
-            f"first in {sheet.row(beaten[0])}."
-        )
+        notes.append(f"A shorter path replaces the listed length of {where}.")
     if spare := sheet.height - len(first):
         notes.append(f"Left out, as loops or repeats: {counted(spare, 'edge')}.")
-    return Instance(names, [1] * len(names), table, notes=tuple(notes))
+    edges = f"{counted(len(first), 'undirected edge')}, from {sheet.columns(pairs.columns)}"
+    origin = f"{counted(n, 'node')} at shortest-path distances along {edges}"
+    return Instance(names, [1] * n, table, notes=tuple(notes), origin=origin)
 
 
-def listed_table(sheet: Sheet, options: ReadOptions) -> Instance:
-    """Every pair with its distance, in one direction or both, under the rules for a table."""
-    rows = _rows(sheet, options)
-    sheet, names, column = rows.sheet, rows.names, rows.length_column
-    if column is None:
+def listed_table(pairs: Pairs) -> Layout:
+    """Every pair with its distance, in one direction or both."""
+    sheet, names = pairs.sheet, pairs.names
+    if len(pairs.columns) < 3:
         raise InputError("the pairs have no distances; for edges of length 1, say --as graph")
     require_size(len(names), len(names))
-    cells, row_of = sheet.cells[:, column], np.full((len(names), len(names)), -1)
-    for row, pair in enumerate(rows.ends):
+    cells, row_of = sheet.cells[:, pairs.columns[2]], np.full((len(names), len(names)), -1)
+    for row, pair in enumerate(pairs.ends):
         if (earlier := int(row_of[pair])) >= 0 and cells[earlier] != cells[row]:
             raise InputError(
                 f"{sheet.row(earlier)} and {sheet.row(row)} give one pair two distances"
@@ -132,127 +229,6 @@ def listed_table(sheet: Sheet, options: ReadOptions) -> Instance:
     square[row_of < 0] = "0" if isinstance(cells[0], str) else 0
 
     def place(i: int, j: int) -> str:
-        return sheet.place(int(row_of[i, j]), column)
+        return sheet.place(int(row_of[i, j]), pairs.columns[2])
 
-    notes = (
-        f"Distances are as listed, for all pairs of {counted(len(names), 'agent')}.",
-        *rows.notes,
-    )
-    return table_instance(Layout(sheet, square, place, names, True, notes))
-
-
-def _rows(sheet: Sheet, options: ReadOptions) -> _Rows:
-    header, notes = options.get("header"), []
-    if sheet.header is None and (_has_header(sheet) if header is None else header):
-        notes.append(f"{sheet.row(0).capitalize()} is the header.")
-        sheet = sheet.with_header()
-    given = options.get("columns")
-    columns = _default_columns(sheet) if given is None else select(sheet, given)
-    if len(columns) not in (2, 3):
-        raise InputError(
-            f"an edge is two nodes and perhaps a length, not {counted(len(columns), 'column')}; "
-            "choose them with --as graph --columns"
-        )
-    tails, heads = (_nodes(sheet, j) for j in columns[:2])
-    names = list(dict.fromkeys(node for edge in zip(tails, heads, strict=True) for node in edge))
-    if len(names) > MAX_NODES:
-        raise InputError(f"{len(names):,} nodes are more than the limit of {MAX_NODES:,}")
-    in_order = integers(names) is not None
-    if in_order:
-        names.sort(key=int)
-    notes.append(f"The nodes are in {'numerical order' if in_order else 'order of first mention'}.")
-    if unused := [j for j in range(sheet.width) if j not in columns]:
-        notes.append(f"Left out: {described(sheet, unused)}.")
-    position = {name: i for i, name in enumerate(names)}
-    ends = [(position[tail], position[head]) for tail, head in zip(tails, heads, strict=True)]
-    return _Rows(sheet, names, ends, columns[2] if columns[2:] else None, notes)
-
-
-def is_graph(sheet: Sheet) -> bool | None:
-    """True if the rows can only be edges, and None if they could be edges or points."""
-    if sheet.lines is None and sheet.header is None:
-        return False
-    top = sheet.header or sheet.cells[0]
-    if _headed(top, _TAIL, _HEAD):
-        return True
-    if sheet.width in (2, 3) and not any(holds_numbers(sheet.cells[:, j]) for j in (0, 1)):
-        left, right = (set(map(str, sheet.cells[:, j])) for j in (0, 1))
-        return True if sheet.width == 2 or left & right else None
-    if has_edge_headings(sheet):
-        ends = sheet.cells[0 if sheet.header else 1 :, _ends(top) or [0, 1]]
-    elif sheet.width in (2, 3) and sheet.header is None:
-        ends = sheet.cells
-    else:
-        return False
-    tails, heads = integers(ends[:, 0]), integers(ends[:, 1])
-    if not tails or not heads:
-        return False
-    nodes = {*tails, *heads}
-    return None if max(nodes) <= len(nodes) or _connected(tails, heads) else False
-
-
-def has_edge_headings(sheet: Sheet) -> bool:
-    """Such as from and to, i and j, or distance above the last of three columns."""
-    if sheet.lines is None and sheet.header is None:
-        return False
-    top = sheet.header or sheet.cells[0]
-    return bool(_ends(top) or (sheet.width == 3 and _LENGTH.fullmatch(top[2])))
-
-
-def _ends(header: Iterable[str]) -> list[int] | None:
-    return _headed(header, _TAIL, _HEAD) or _headed(header, *_INDICES)
-
-
-def _headed(header: Iterable[str], *patterns: re.Pattern[str]) -> list[int] | None:
-    """The one column that each pattern heads."""
-    found = [[j for j, name in enumerate(header) if p.fullmatch(name)] for p in patterns]
-    return [js[0] for js in found] if all(len(js) == 1 for js in found) else None
-
-
-def _default_columns(sheet: Sheet) -> list[int]:
-    header = sheet.header or ()
-    ends = _ends(header) or []
-    others = [j for j in range(sheet.width) if j not in ends]
-    return ends + ((ends and _headed(header, _LENGTH)) or others)
-
-
-def _connected(tails: list[int], heads: list[int]) -> bool:
-    neighbours: dict[int, list[int]] = {}
-    for tail, head in zip(tails, heads, strict=True):
-        neighbours.setdefault(tail, []).append(head)
-        neighbours.setdefault(head, []).append(tail)
-    frontier = [tails[0]]
-    while frontier:
-        frontier += neighbours.pop(frontier.pop(), ())
-    return not neighbours
-
-
-def _has_header(sheet: Sheet) -> bool:
-    """Words such as source and target, or any word above a column of numbers."""
-    if sheet.lines is None or sheet.height == 1:
-        return False
-    top, below = sheet.cells[0], sheet.cells[1:]
-    if ends := _ends(top):
-        return not any(name in below[:, ends] for name in top[ends])
-    above_numbers = [
-        j for j in range(sheet.width) if is_word(top[j]) and holds_numbers(below[:, j])
-    ]
-    return any(top[j] not in below for j in above_numbers) and all(map(is_word, top[:2]))
-
-
-def _nodes(sheet: Sheet, j: int) -> list[str]:
-    """In an array of floats, the node 1.0 is named 1."""
-    names = [name_of(as_text(cell)) for cell in sheet.cells[:, j]]
-    for i, name in enumerate(names):
-        if name in ("", "NaN", "None", "<NA>"):
-            raise InputError(f"{sheet.place(i, j)}: the node is missing")
-    return names
-
-
-def _lengths(sheet: Sheet, j: int) -> list[Number]:
-    numbers = read_numbers(sheet.cells[:, j], sheet, lambda i: sheet.place(i, j))
-    lengths = [numbers.exact(i) for i in range(sheet.height)]
-    for i, length in enumerate(lengths):
-        if length < 0:
-            raise InputError(f"{sheet.place(i, j)}: the length of an edge cannot be negative")
-    return lengths
+    return Layout(sheet, square, place, names, f"the pairs in {sheet.columns(pairs.columns)}")

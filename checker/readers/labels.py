@@ -2,29 +2,34 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
-from checker.errors import InputError, located
+from checker.errors import InputError
 from checker.files import read_text
 from checker.instance import Instance, Table
 from checker.readers.arrays import read_npy
-from checker.readers.cells import as_text, is_decimal, is_missing
-from checker.readers.labelfiles import Written, from_python, from_sheet, recorded_k
-from checker.readers.members import Run, match, part_name
-from checker.readers.sheet import require_size, shown
-from checker.readers.text import split_text
+from checker.readers.cells import as_text, is_missing, is_word, name_of, shown
+from checker.readers.labelfiles import Written, from_python, from_text
+from checker.readers.matching import Run, match, part_name
+from checker.readers.options import Match, Question, about
+from checker.readers.sheet import require_size
+from checker.verifier.base.document import is_printable
 from checker.verifier.base.space import MAX_SITES
-from checker.words import counted
+from checker.words import counted, listed
 
 LabelSource: TypeAlias = Any  # a path, a sequence, a series, a mapping, or lists of names
 Noise: TypeAlias = Literal["singletons", "cluster", "drop"]
 
-NOISE = "-1"
+OUTCOMES = {
+    "singletons": "each is a cluster",
+    "cluster": "they are one",
+    "drop": "they are left out",
+}
 
 _WHOLE = re.compile(r"[-+]?[0-9]{1,30}(?:\.0*|\.[0-9]{1,30}[eE][-+]?[0-9]{1,2})?")
 
@@ -38,110 +43,133 @@ class Labelling:
 
     instance: Instance
     labels: Sequence[int]
-    k: int | None = None  # as recorded with the labels
-    notes: tuple[str, ...] = ()
+    cluster_labels: Sequence[str]  # what the user calls each cluster
+    given: Sequence[str]  # the user's label of each site of the data
+    k: int | None  # as recorded with the labels
+    notes: tuple[str, ...]
 
     @property
     def clusters(self) -> int:
-        return max(self.labels) + 1
+        return len(self.cluster_labels)
 
 
 def read_labels(
-    source: LabelSource, instance: Instance, *, noise: Noise | None = None
+    source: LabelSource,
+    instance: Instance,
+    noise: Noise | None = None,
+    noise_label: object = None,
+    how: Match | None = None,
+    index: Sequence[str] | None = None,
 ) -> Labelling:
-    """One label for each agent or site, in order or by name. `noise` says what -1 means."""
+    """One label for each agent or site, in order or by name. `noise` says what becomes of the
+    agents with `noise_label`, or else with a negative label."""
     if noise not in (None, *get_args(Noise)):
         raise InputError(f"noise is {' or '.join(map(repr, get_args(Noise)))}, not {noise!r}")
-    instance, k = instance.at(), None
-    known = set(instance.names)
+    instance = instance.at()
+    names = set(instance.names)
     path = Path(source) if isinstance(source, str | os.PathLike) else None
     text = read_text(path) if path and path.suffix.lower() != ".npy" else None
-    with located(path) if path else nullcontext():
-        if text is not None:
-            k = recorded_k(text)
-            written = from_sheet(split_text(text, "."), known, {len(known), instance.agents})
+    with about(source):
+        if text is None:
+            written = from_python(read_npy(path) if path else source, names)
         else:
-            written = from_python(read_npy(path) if path else source, known)
-        try:
-            runs, notes = match(written, _spelled(written, known), instance)
-        except InputError as error:  # the notes say which columns were read
-            raise InputError(". ".join([str(error), *written.notes]).removesuffix(".")) from None
-        notes += _noise_notes(runs, noise)
-        divided, labels = _divide(instance, runs, noise)
-    return Labelling(divided, labels, k, (*written.notes, *notes))
-
-
-def _spelled(written: Written, names: set[str]) -> list[str]:
-    """The labels as text, in which 1, 1.0 and 1.0e+00 are one label."""
-    texts, spelling = list(map(as_text, written.labels)), {}
-    for text in dict.fromkeys(texts):
-        if is_missing(text):
-            raise InputError(
-                f"{written.place(texts.index(text))}: the label is missing ({shown(text)}); "
-                "an agent that is in no cluster has the label -1"
+            written = from_text(text, names, {len(names), instance.agents})
+        labels = _checked(written, names)
+        runs = match(written, labels, instance, how, index)
+        noisy = {label for label in labels if re.fullmatch("-[0-9]+", label)}
+        if noise_label is not None:
+            noisy = {_spelled(noise_label)}
+        elif noise and not noisy and text and not written.k:  # other programs have other marks
+            raise Question(
+                "no label is negative, so --noise would do nothing",
+                {
+                    "if 0 marks noise, as in R": {"noise_label": 0},
+                    "if none does": {"noise_label": -1},
+                },
             )
-        number = text.replace("−", "-")
-        whole = _WHOLE.fullmatch(number) and Decimal(number) == int(Decimal(number))
-        spelling[text] = str(int(Decimal(number))) if whole else text
-    labels = [spelling[text] for text in texts]
-    # Among numbers, a word is a slip or a spreadsheet's error, unless it is an agent's name.
-    words = {label for label in spelling.values() if not is_decimal(label)}
-    odd = [i for i, label in enumerate(labels) if label in words]
-    if 0 < 2 * len(odd) < len(labels) and not words <= names:
-        raise InputError(
-            f"{written.place(odd[0])}: the label {shown(labels[odd[0]])} is not a number, "
-            "though most labels are"
-        )
+        notes = _noise_notes(runs, noise, noisy)
+        divided, clusters, words = _divide(instance, runs, noise, noisy)
+    return Labelling(divided, clusters, words, [own[0].label for own in runs], written.k, notes)
+
+
+def _spelled(label: object) -> str:
+    """1, 1.0 and 1.0e+00 are one label, and so is a word however its accents are encoded."""
+    text = unicodedata.normalize("NFC", name_of(as_text(label)))
+    number = text.replace("−", "-")
+    is_whole = _WHOLE.fullmatch(number) and Decimal(number) == int(Decimal(number))
+    return str(int(Decimal(number))) if is_whole else text
+
+
+def _checked(written: Written, names: set[str]) -> list[str]:
+    """The labels as text, unless one is missing or looks like a slip."""
+    texts = list(map(as_text, written.labels))
+    spelling = {text: _spelled(text) for text in dict.fromkeys(texts)}
+    labels, words = [spelling[text] for text in texts], set(filter(is_word, spelling.values()))
+    few_words = 2 * sum(label in words for label in labels) < len(labels) and not words <= names
+    by_case: dict[str, str] = {}
+    for text, label in spelling.items():
+        if is_missing(label):
+            fault = "is missing; an agent that is in no cluster has the label -1"
+        elif not is_printable(label):
+            fault = "has an unprintable character"
+        elif few_words and label in words:
+            fault = "is not a number, though most labels are"
+        elif (other := by_case.setdefault(label.casefold(), label)) != label and label not in names:
+            fault = f"differs from {shown(other)} only in case; spell them alike, or rename one"
+        else:
+            continue
+        raise InputError(f"{written.place(texts.index(text))}: the label {shown(text)} {fault}")
     return labels
 
 
-def _noise_notes(sites: list[list[Run]], noise: Noise | None) -> list[str]:
-    count = sum(run.size for runs in sites for run in runs if run.label == NOISE)
+def _noise_notes(sites: list[list[Run]], noise: Noise | None, noisy: set[str]) -> tuple[str, ...]:
+    count = sum(run.size for runs in sites for run in runs if run.label in noisy)
     if not count:
-        return []
-    who = f"{counted(count, 'agent')} {'has' if count == 1 else 'have'} the label -1"
+        return ()
+    who = f"{counted(count, 'agent')} {'has' if count == 1 else 'have'} the label"
+    who += f" {listed(sorted(noisy))}, which marks noise"
     if noise is None:
-        raise InputError(
-            f"{who}, which DBSCAN gives to noise. Say what that means here: --noise singletons "
-            "(each is a cluster), --noise cluster (together they are one) or --noise drop "
-            "(they are left out)"
-        )
+        choices = ", or ".join(f"--noise {word} if {then}" for word, then in OUTCOMES.items())
+        raise InputError(f"{who}; say {choices}")
     if noise == "singletons" and count > MAX_SITES:
         raise InputError(f"{who}: more singletons than the limit of {MAX_SITES:,}")
-    outcome = {
-        "singletons": "each such agent is a cluster",
-        "cluster": "it is taken as one cluster",
-        "drop": "such agents are left out",
-    }
-    return [f"{who}; {outcome[noise]}."]
+    return (f"{who}; {OUTCOMES[noise]}{' cluster' * (noise == 'cluster')}.",)
 
 
 def _divide(
-    instance: Instance, sites: list[list[Run]], noise: Noise | None
-) -> tuple[Instance, list[int]]:
-    """One site for the agents of each site that share a cluster."""
-    numbers: dict[object, int] = {}
+    instance: Instance, sites: list[list[Run]], noise: Noise | None, noisy: set[str]
+) -> tuple[Instance, list[int], list[str]]:
+    """One site for the agents of each site that share a cluster; their clusters; and the label
+    of each cluster."""
+    numbers: dict[tuple[object, ...], int] = {}
     origins, names, weights, labels = [], [], [], []
     for site, (name, runs) in enumerate(zip(instance.names, sites, strict=True)):
-        parts: dict[object, list[Run]] = {}
+        parts: dict[tuple[object, ...], list[Run]] = {}
         for run in runs:
-            if run.label != NOISE or noise == "cluster":
-                parts.setdefault(run.label, []).append(run)
+            if run.label not in noisy:
+                parts.setdefault((run.label,), []).append(run)
+            elif noise == "cluster":
+                parts.setdefault((min(noisy),), []).append(run)
             elif noise == "singletons":
-                parts |= {(site, a): [Run(a, a, NOISE)] for a in range(run.first, run.last + 1)}
+                alone = range(run.first, run.last + 1)
+                parts |= {(run.label, site, a): [Run(a, a, run.label)] for a in alone}
         for label, part in parts.items():
             origins.append(site)
             weights.append(sum(run.size for run in part))
             names.append(name if weights[-1] == instance.weights[site] else part_name(name, part))
             labels.append(numbers.setdefault(label, len(numbers)))
     if not origins:
-        raise InputError("every agent has the label -1, so none is left")
+        raise InputError("every agent is noise, so none is left")
+    words = [str(key[0]) for key in numbers]
     if names == list(instance.names):
-        return instance, labels
+        return instance, labels, words
     if isinstance(instance.distances, Table) and len(origins) > len(sites):
         require_size(len(origins), len(origins))
-    coordinates = instance.coordinates and [instance.coordinates[i] for i in origins]
-    distances = instance.distances.subset(origins)
-    return replace(
-        instance, names=names, weights=weights, distances=distances, coordinates=coordinates
-    ), labels
+    parted = replace(
+        instance,
+        names=names,
+        weights=weights,
+        distances=instance.distances.subset(origins),
+        coordinates=instance.coordinates and [instance.coordinates[i] for i in origins],
+    )
+    return parted, labels, words

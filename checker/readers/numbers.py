@@ -12,26 +12,28 @@ from checker.errors import InputError, located
 from checker.exact import Number, Scope, to_float
 from checker.exact.numbers import LARGEST_FLOAT
 from checker.exact.scope import MAX_DIGITS, decimal
+from checker.exact.syntax import DECIMAL
 from checker.instance.distances import Floats, Form
 from checker.instance.squares import rational_squares
-from checker.readers.cells import (
-    is_date,
-    is_decimal,
-    is_expression,
-    is_missing,
-    narrowed,
-    only,
-    plainly,
-)
-from checker.readers.sheet import Cells, Sheet, shown
+from checker.readers.cells import DATE, EXPRESSION, TRUTH, Cells, as_text, is_missing, shown
+from checker.readers.options import Question
+from checker.readers.sheet import Sheet
 
 Place: TypeAlias = Callable[[int], str]
 
 MAX_EXPRESSIONS = 20_000  # different ones, besides decimals and fractions
 SMALLEST_FLOAT = 1e-300
 
+_DECIMAL = re.compile(rf"[-+]?(?>{DECIMAL})")  # atomic, or a long cell takes quadratic time
 _DOUBTFUL = re.compile(r"\([\d.,]+\)|[\d.,]+-[\d.,]*")  # an accountant's negative, or a range
 _FRACTION = re.compile(r"-?[0-9]{1,500}/[1-9][0-9]{0,499}")
+_WITH_MARK = {  # a decimal with this mark, and perhaps with separators of thousands
+    mark: re.compile(
+        rf"[-+−]?(?:[1-9][0-9]{{0,2}}([{other}'’\s])[0-9]{{3}}(?:\1[0-9]{{3}})*|[0-9]*)"
+        rf"(?:[{mark}][0-9]*)?(?:[eE][-+]?[0-9]+)?"
+    )
+    for mark, other in (".,", ",.")
+}
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Numbers:
     exact: Callable[[int], Number]
     faithful: Callable[[], bool]  # whether equal floats are equal numbers; it takes a sort
     squared: bool = False
-    decimals: list[str] | None = None  # the cells, if all are plain decimals
+    decimals: bool = False  # whether all cells are plain decimals
     form: Form = None
 
 
@@ -51,8 +53,52 @@ def read_numbers(cells: Cells, sheet: Sheet, place: Place, squares: bool = False
     cells = narrowed(cells)
     if cells.dtype != object:
         return _binary(cells.astype(float, copy=False), place)
-    texts = plainly(cells.tolist(), sheet, place)
+    texts = _with_decimal_points(cells.tolist(), sheet, place)
     return _decimals(texts, place) or _expressions(texts, place, squares)
+
+
+def narrowed(cells: Cells) -> Cells:
+    """The cells as floats if that changes no value, and otherwise as text."""
+    kinds = set(map(type, cells.flat)) if cells.dtype == object else {cells.dtype.type}
+    if kinds <= {str}:
+        return cells
+    if all(issubclass(kind, float | np.float32 | np.float16) for kind in kinds):
+        return cells if cells.dtype != object else cells.astype(float)
+    if all(issubclass(kind, float | int | np.integer | np.bool_) for kind in kinds):
+        with np.errstate(invalid="ignore"):
+            if not ((cells > 2**53) | (cells < -(2**53))).any():
+                return cells.astype(float)
+    return np.array(list(map(as_text, cells.flat)), dtype=object)
+
+
+def _only(characters: bytes, text: str) -> bool:
+    return text.isascii() and not text.encode().translate(None, characters)
+
+
+def _with_decimal_points(texts: list[str], sheet: Sheet, place: Place) -> list[str]:
+    """The decimal mark is that of the first cell that can be read in one way only."""
+    # Where semicolons part the cells, 1.234 is as likely to be a thousand as not.
+    point_is_plain = sheet.decimal != "," and sheet.delimiter != ";"
+    if point_is_plain and _only(b"0123456789.eE+-/", "".join(texts)):
+        return texts
+    marks = {t: [m for m, form in _WITH_MARK.items() if form.fullmatch(t)] for t in set(texts)}
+    mark = sheet.decimal or next((marks[t][0] for t in texts if len(marks[t]) == 1), None)
+    if mark is None:
+        for i, text in enumerate(texts):
+            if marks[text] and ("," in text or ("." in text and not point_is_plain)):
+                raise Question(
+                    f"{place(i)}: {shown(text)} could have decimals, or be thousands",
+                    {"for decimal points": {"decimal": "."}, "for commas": {"decimal": ","}},
+                )
+        mark = "."
+    for i, text in enumerate(texts):
+        if marks[text] and mark not in marks[text]:
+            raise InputError(
+                f"{place(i)}: {shown(text)} is not a number "
+                f"when the decimal mark is {mark!r}, as it is in the other cells or in --decimal"
+            )
+    plain = str.maketrans(dict.fromkeys(".,'’ \xa0\u2009\u202f") | {mark: ".", "−": "-"})
+    return [t.translate(plain) if marks[t] else TRUTH.get(t.lower(), t) for t in texts]
 
 
 def _binary(floats: Floats, place: Place) -> Numbers:
@@ -67,7 +113,7 @@ def _binary(floats: Floats, place: Place) -> Numbers:
 
 def _decimals(texts: list[str], place: Place) -> Numbers | None:
     longest = max(map(len, texts))
-    if longest > MAX_DIGITS or not only(b"0123456789.eE+-", "".join(texts)):
+    if longest > MAX_DIGITS or not _only(b"0123456789.eE+-", "".join(texts)):
         return None
     try:
         floats = _clipped(np.fromiter(map(float, texts), float, len(texts)))
@@ -82,9 +128,8 @@ def _decimals(texts: list[str], place: Place) -> Numbers | None:
 
     def exact(i: int) -> mpq:
         text = texts[i]
-        return (
-            mpq(text) if text.lstrip("-")[0].isdigit() else decimal(text)
-        )  # gmpy2 refuses +5, -.5
+        # gmpy2 is quicker, but refuses +5 and -.5
+        return mpq(text) if text.lstrip("-")[0].isdigit() else decimal(text)
 
     short = ordinary and longest <= 15  # no two decimals of 15 digits have the same float
 
@@ -96,7 +141,7 @@ def _decimals(texts: list[str], place: Place) -> Numbers | None:
         spellings = {texts[i]: i for i in tied.tolist()}
         return len(set(map(exact, spellings.values()))) == len(np.unique(floats[tied]))
 
-    return Numbers(floats, exact, faithful, decimals=texts, form="short decimal" if short else None)
+    return Numbers(floats, exact, faithful, decimals=True, form="short decimal" if short else None)
 
 
 def _expressions(texts: list[str], place: Place, squares: bool) -> Numbers:
@@ -104,11 +149,13 @@ def _expressions(texts: list[str], place: Place, squares: bool) -> Numbers:
     expressions = []
     for text in dict.fromkeys(texts):
         try:
-            if is_decimal(text):
+            if _DECIMAL.fullmatch(text):
                 values[text] = decimal(text)
             elif _FRACTION.fullmatch(text):
                 values[text] = mpq(text)
-            elif is_expression(text) and not (is_date(text) or _DOUBTFUL.fullmatch(text)):
+            elif EXPRESSION.fullmatch(text) and not (
+                DATE.fullmatch(text) or _DOUBTFUL.fullmatch(text)
+            ):
                 expressions.append(text)
             else:
                 raise InputError(_fault(text))
@@ -148,7 +195,7 @@ def _fault(text: str) -> str:
         return f"the value is missing ({shown(text)})" if text else "the value is missing"
     if text.lower().lstrip("+-") in ("inf", "infinity", "∞"):
         return "the value is infinite, and must be finite"
-    if is_date(text):
+    if DATE.fullmatch(text):
         return f"{shown(text)} is a date; a spreadsheet makes one of a fraction such as 1/3"
     if _DOUBTFUL.fullmatch(text):
         return f"{shown(text)} is not one plain number; a negative one starts with a minus sign"

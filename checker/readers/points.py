@@ -1,9 +1,10 @@
 """Rows of coordinates, as exact points."""
 
-import math
 import re
-from functools import partial
+from collections.abc import Sequence
+from itertools import groupby
 from operator import mul
+from typing import Any
 
 import gmpy2
 import numpy as np
@@ -12,13 +13,11 @@ from gmpy2 import mpq
 from checker.errors import InputError
 from checker.exact.scope import MAX_BITS
 from checker.instance import Instance, Points
-from checker.instance.distances import Floats
-from checker.readers.cells import narrowed
-from checker.readers.columns import choose, described
-from checker.readers.headers import has_header, take_header
-from checker.readers.numbers import Numbers, Place, read_numbers
+from checker.readers.cells import name_of, shown
+from checker.readers.columns import choose
+from checker.readers.numbers import narrowed, read_numbers
 from checker.readers.options import ReadOptions
-from checker.readers.sheet import Sheet, name_of, numbered, require_distinct, shown
+from checker.readers.sheet import Sheet, numbered
 from checker.verifier.base.space import MAX_SITES
 from checker.words import counted
 
@@ -28,125 +27,86 @@ MAX_COORDINATES = 10_000_000
 _SUMMARY = re.compile(r"(?:grand )?(?:totals?|sum|mean|average):?", re.IGNORECASE)
 
 
-def points_instance(sheet: Sheet, options: ReadOptions) -> Instance:
-    if sheet.width > MAX_COLUMNS:
-        raise InputError(f"{sheet.width:,} columns are more than the limit of {MAX_COLUMNS:,}")
-    header = options.get("header")
-    notes = []
-    if sheet.header is None and (sheet.lines and has_header(sheet) if header is None else header):
-        notes.append(f"{sheet.row(0).capitalize()} is the header.")
-        sheet = take_header(sheet)
-    if sheet.height > MAX_SITES:
-        raise InputError(f"{sheet.height:,} points are more than the limit of {MAX_SITES:,}")
-    _require_plain_rows(sheet)
-    choice = choose(sheet, options.get("columns"), options.get("names"))
-    chosen, n = choice.coordinates, sheet.height
+def points_instance(sheet: Sheet, options: ReadOptions) -> tuple[Instance, list[int]]:
+    """The points, and the columns of their coordinates."""
+    n = sheet.height
+    for count, noun, limit in ((n, "points", MAX_SITES), (sheet.width, "columns", MAX_COLUMNS)):
+        if count > limit:
+            raise InputError(f"{count:,} {noun} are more than the limit of {limit:,}")
+    if sheet.lines:
+        _require_plain_rows(sheet)
+    chosen, naming = choose(sheet, options)
     if n * len(chosen) > MAX_COORDINATES:
         raise InputError(f"there are more coordinates than the limit of {MAX_COORDINATES:,}")
-
-    columns, weights = [], []
-    for integers, denominator in _scaled_columns(sheet, chosen):
-        columns.append(integers)
-        weights.append(_weight(integers, denominator, options.get("standardize", False)))
-    points = Points(list(zip(*columns, strict=True)), weights)
+    standardize = options.get("standardize", False)
+    columns, weights = zip(
+        *(_scaled(*x, standardize) for x in _columns(sheet, chosen)), strict=True
+    )
 
     names = sheet.names or numbered(n)
-    if choice.names is not None:
-        names = [name_of(cell) for cell in sheet.cells[:, choice.names]]
-    require_distinct(names, sheet)
-    if sheet.lines or len(chosen) < sheet.width:
-        notes.insert(0, f"Read as {counted(n, 'point')}, from {described(sheet, chosen)}.")
-    if options.get("standardize"):
-        notes.append("Each column is divided by its standard deviation.")
-    return Instance(names, [1] * n, points, notes=(*notes, *choice.notes))
+    notes = ["Each column is divided by its standard deviation."] * standardize
+    if naming is not None:
+        names = list(map(name_of, sheet.cells[:, naming]))
+        notes.append(f"The names are from {sheet.column(naming)}.")
+    if unused := sorted(set(range(sheet.width)) - {*chosen, naming}):
+        notes.append(f"Left out: {sheet.columns(unused)}.")
+    _require_distinct(names, sheet)
+    origin = f"{counted(n, 'point')}, from {sheet.columns(chosen)}"
+    points = Points(list(zip(*columns, strict=True)), weights)
+    return Instance(names, [1] * n, points, notes=tuple(notes), origin=origin), chosen
 
 
 def _require_plain_rows(sheet: Sheet) -> None:
-    if sheet.lines is None:
-        return
-    if _SUMMARY.fullmatch(sheet.cells[-1, 0]):
-        raise InputError(
-            f"{sheet.row(-1)}: {shown(sheet.cells[-1, 0])} sums up the points; delete that row"
-        )
+    if _SUMMARY.fullmatch(first := sheet.cells[-1, 0]):
+        raise InputError(f"{sheet.row(-1)}: {shown(first)} sums up the points; delete that row")
     # A cell too many shifts the others, so the row is wrong even in the columns that are used.
     last = np.flatnonzero(sheet.cells[:, -1] != "")
-    if (
-        0 < 2 * len(last) <= sheet.height
-        and not (sheet.header and sheet.header[-1])
-        and sheet.width > 1
-    ):
+    shifted = sheet.width > 1 and sheet.header and not sheet.heading(0) and not sheet.cells[0, -1]
+    if 0 < 2 * len(last) <= sheet.height and sheet.width > 1 and (shifted or not sheet.heading(-1)):
         raise InputError(f"{sheet.row(int(last[0]))} has more cells than most of the other lines")
 
 
-def _weight(integers: list[int], denominator: int, standardize: bool) -> mpq:
-    """Standardising divides a column by its population deviation, as scikit-learn does."""
-    n = len(integers)
-    spread = standardize and n * sum(map(mul, integers, integers)) - sum(integers) ** 2
-    return mpq(n * n, spread) if spread else mpq(1, denominator**2)
-
-
-def _scaled_columns(sheet: Sheet, chosen: list[int]) -> list[tuple[list[int], int]]:
-    """Each column as integers over one denominator."""
-    columns = [narrowed(sheet.cells[:, j]) for j in chosen]
-    written = [c for c, column in enumerate(columns) if column.dtype == object]
-    n, scaled = sheet.height, {}
-    if written:  # read together, since they share one decimal mark
-        cells = np.concatenate([columns[c] for c in written])
-
-        def place(index: int) -> str:
-            return sheet.place(index % n, chosen[written[index // n]])
-
-        numbers = read_numbers(cells, sheet, place)
-        for start, c in zip(range(0, len(cells), n), written, strict=True):
-            if numbers.decimals:
-                scaled[c] = _decimals(numbers.decimals[start : start + n])
-            else:
-                scaled[c] = _rationals(numbers, start, n, place)
-    for c, column in enumerate(columns):
-        if c not in scaled:
-            read_numbers(column, sheet, partial(sheet.place, j=chosen[c]))
-            scaled[c] = _binary(column.astype(float))
-    return [scaled[c] for c in range(len(columns))]
-
-
-def _binary(floats: Floats) -> tuple[list[int], int]:
-    fractions, exponents = np.frexp(floats)
-    mantissas = np.ldexp(fractions, 53).astype(np.int64)
-    zeros = np.bitwise_count((mantissas & -mantissas) - 1).astype(np.int64) * (mantissas != 0)
-    exponents = np.where(mantissas != 0, exponents - 53 + zeros, 0)
-    least = min(0, int(exponents.min()))
-    pairs = zip((mantissas >> zeros).tolist(), (exponents - least).tolist(), strict=True)
-    return [odd << shift for odd, shift in pairs], 1 << -least
-
-
-def _decimals(texts: list[str]) -> tuple[list[int], int]:
-    digits, places = [], []
-    for text in texts:
-        mantissa, _, exponent = text.lower().partition("e")
-        whole, _, fraction = mantissa.partition(".")
-        digits.append(int(whole + fraction))
-        places.append(len(fraction) - int(exponent) if exponent else len(fraction))
-    most = max(0, *places)
-    factor = {p: 10 ** (most - p) for p in set(places)}
-    integers = list(map(mul, digits, map(factor.__getitem__, places)))
-    common = math.gcd(10**most, *integers)
-    return [x // common for x in integers], 10**most // common
-
-
-def _rationals(numbers: Numbers, start: int, n: int, place: Place) -> tuple[list[int], int]:
-    values = []
-    for index in range(start, start + n):
-        if not isinstance(value := numbers.exact(index), mpq):
+def _require_distinct(names: Sequence[str], sheet: Sheet) -> None:
+    first: dict[str, int] = {}
+    for i, name in enumerate(names):
+        if not name:
+            raise InputError(f"{sheet.row(i)}: the name is missing")
+        if first.setdefault(name, i) != i:
             raise InputError(
-                f"{place(index)}: the coordinate is irrational; "
-                "write such points in an instance file, under [points]"
+                f"the name {shown(name)} is repeated: {sheet.row(first[name])} and {sheet.row(i)}"
             )
-        values.append(value)
-    denominator = gmpy2.mpz(1)
-    for part in {x.denominator for x in values}:
-        denominator = gmpy2.lcm(denominator, part)
-        if denominator.bit_length() > MAX_BITS:
+
+
+def _columns(sheet: Sheet, chosen: list[int]) -> list[tuple[list[Any], str]]:
+    """Each column's exact values, and its place. Text is read together, for one decimal mark."""
+    n, cells, found = sheet.height, {j: narrowed(sheet.cells[:, j]) for j in chosen}, []
+    for _, alike in groupby(chosen, key=lambda j: cells[j].dtype == object):
+        group = list(alike)
+
+        def place(index: int, group: list[int] = group) -> str:
+            return sheet.place(index % n, group[index // n])
+
+        exact = read_numbers(np.concatenate([cells[j] for j in group]), sheet, place).exact
+        for start in range(0, n * len(group), n):
+            values = list(map(exact, range(start, start + n)))
+            if (kinds := list(map(type, values))).count(mpq) < n:
+                raise InputError(
+                    f"{place(start + [kind is mpq for kind in kinds].index(False))}: the coordinate"
+                    " is irrational; write such points in an instance file, under [points]"
+                )
+            found.append((values, place(start)))
+    return found
+
+
+def _scaled(values: list[mpq], place: str, standardize: bool) -> tuple[list[int], mpq]:
+    """A column as integers, and the weight of their squared differences. Standardising divides
+    by the population deviation, as scikit-learn does."""
+    unit, n = gmpy2.mpz(1), len(values)
+    for denominator in {x.denominator for x in values}:
+        if (unit := gmpy2.lcm(unit, denominator)).bit_length() > MAX_BITS:
             raise InputError(
-                f"{place(start)}: this column's denominator is past the limit of {MAX_BITS} bits"
+                f"{place}: the column's denominator is past the limit of {MAX_BITS} bits"
             )
-    return [int(x * denominator) for x in values], int(denominator)
+    whole = [int(x * unit) for x in values]
+    spread = standardize and n * sum(map(mul, whole, whole)) - sum(whole) ** 2
+    return whole, mpq(n * n, spread) if spread else mpq(1, unit**2)

@@ -6,23 +6,39 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias, Unpack, get_args
 
-from checker.errors import InputError, located
+from checker.errors import InputError
 from checker.exact.scope import whole_number
 from checker.files import read_text
 from checker.instance import Instance, read_instance
-from checker.readers.arrays import as_cells, frame_sheet, is_frame, read_npy
+from checker.readers.arrays import as_sheet, read_npy
+from checker.readers.cells import name_of
+from checker.readers.columns import require_no_labels
 from checker.readers.graphs import without_attributes
-from checker.readers.kinds import interpret, resembles_table
-from checker.readers.options import Kind, ReadOptions
-from checker.readers.sheet import Sheet
+from checker.readers.kinds import Context, Reading, interpret
+from checker.readers.labels import Labelling, LabelSource, Noise, read_labels
+from checker.readers.options import (
+    Kind,
+    LabelledOptions,
+    Match,
+    Question,
+    ReadOptions,
+    about,
+    flags,
+)
 from checker.readers.text import split_text
 
 Source: TypeAlias = Any  # a path, an Instance, an array, nested lists or a data frame
 
 KIND_OF_METRIC: Mapping[str, Kind] = {"euclidean": "points", "precomputed": "table"}
+CHOICES = {
+    "kind": get_args(Kind),
+    "metric": tuple(KIND_OF_METRIC),
+    "decimal": (".", ","),
+    "match": get_args(Match),
+}
 GRAPH_SUFFIXES = (".edgelist", ".edges")
 OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".parquet", ".npz", ".pkl", ".json", ".gz", ".zip")
-FOR_POINTS = ("columns", "standardize", "names")
+FOR_SHEETS = ("columns", "standardize", "names", "header", "decimal")
 
 
 def load(source: Source, **options: Unpack[ReadOptions]) -> Instance:
@@ -30,89 +46,95 @@ def load(source: Source, **options: Unpack[ReadOptions]) -> Instance:
 
     The keywords mirror the flags. `kind` is "table", "points" or "graph", and is needed only where
     the data could be read in two ways; `metric="precomputed"` or `"euclidean"` says the same.
-    `columns` and `names` go by name, or by position counted from 1. Whatever was assumed, left
-    out or cleared of rounding noise is in the instance's `notes`.
+    `columns` and `names` go by name, or by position counted from 1. The instance's `origin` says
+    what was read, and its `notes` what was left out or cleared of rounding noise.
     """
-    return load_source(source, options, labelled=False)
+    _check_options(options, ReadOptions)
+    return _read(source, options, Context()).instance
 
 
-def load_source(source: Source, options: ReadOptions, *, labelled: bool) -> Instance:
-    """If the data is `labelled`, no column of labels passes for a coordinate."""
-    kind = _kind(options)
+def load_labelled(
+    source: Source,
+    labels: LabelSource | None,
+    noise: Noise | None,
+    options: LabelledOptions,
+    for_triangles: bool = False,
+) -> tuple[Instance, Labelling | None]:
+    """Data and its labels, which are then no coordinate."""
+    _check_options(options, LabelledOptions)
+    reading = _read(source, options, Context(labels is not None, for_triangles))
+    if labels is None:
+        _refuse(options, ("noise_label", "match"), "data without labels")
+        return reading.instance, None
+    sheet, how = reading.sheet, (options.get("noise_label"), options.get("match"))
+    labelling = read_labels(labels, reading.instance, noise, *how, sheet.names if sheet else None)
+    if sheet and reading.coordinates and not sheet.is_array and options.get("columns") is None:
+        with about(source):
+            require_no_labels(sheet, reading.coordinates, labelling.given)
+    return reading.instance, labelling
+
+
+def load_version_1(path: Path, options: ReadOptions) -> Instance:
+    """The data of a claim file of version 1, which did not have to answer every question."""
+    try:
+        return load(path, **options)
+    except Question as question:
+        if not question.version_1 or question.version_1.items() <= options.items():
+            raise
+        instance = load_version_1(path, options | question.version_1)
+        note = f"In a claim file of version 1, the data is read with {flags(question.version_1)}."
+        return replace(instance, notes=(*instance.notes, note))
+
+
+def _read(source: Source, options: ReadOptions, context: Context) -> Reading:
     path = Path(source) if isinstance(source, str | os.PathLike) else None
+    suffix, settings = path.suffix.lower() if path else "", options.get("settings") or {}
     if isinstance(source, Instance):
-        _refuse(options, (*FOR_POINTS, "header", "decimal"), "an instance that is already read")
-        return _at(source, options.get("settings") or {})
-    if path and path.suffix.lower() == ".toml":
-        _refuse(options, (*FOR_POINTS, "header", "decimal"), "an instance file")
-        return read_instance(path, options.get("settings"))
-    if options.get("settings"):
+        _refuse(options, FOR_SHEETS, "an instance that is already read")
+        for name in settings.keys() - {"q"}:
+            raise InputError(f"{name} can be set only as the instance file is read; pass its path")
+        return Reading(source.at(whole_number(str(settings["q"]))) if settings else source)
+    if path and suffix == ".toml":
+        _refuse(options, FOR_SHEETS, "an instance file")
+        return Reading(read_instance(path, settings))
+    if settings:
         raise InputError("--set is for an instance file (.toml); other data has no constants")
-    if path is None:
-        sheet = frame_sheet(source) if is_frame(source) else Sheet(as_cells(source))
-        return _read(replace(sheet, labelled=labelled), kind, options)
-    return _read_file(path, kind, options, labelled)
-
-
-def _read_file(path: Path, kind: Kind | None, options: ReadOptions, labelled: bool) -> Instance:
-    suffix = path.suffix.lower()
     if suffix in OTHER_FORMATS:
         raise InputError(f"{path}: a {suffix} file cannot be read; save the data as CSV or .npy")
-    if suffix == ".npy":
-        with located(path):
-            return _read(Sheet(as_cells(read_npy(path))), kind, options)
-    text = read_text(path)
-    with located(path):
-        edges = without_attributes(text) if kind != "points" else None
-        if edges or suffix in GRAPH_SUFFIXES:
-            kind = kind or "graph"
-        sheet = split_text(edges or text, options.get("decimal"), options.get("header"))
-        del text  # a large table's takes as much memory as its floats
-        return _read(replace(sheet, labelled=labelled), kind, options)
+
+    kind = options.get("kind") or KIND_OF_METRIC.get(options.get("metric") or "")
+    if kind in ("table", "graph"):
+        _refuse(options, ("standardize", *["names"] * (kind == "graph")), f"a {kind}")
+    text = read_text(path) if path and suffix != ".npy" else None
+    with about(source):
+        if text is None:
+            sheet = as_sheet(read_npy(path) if path else source)
+        else:
+            edges = without_attributes(text) if kind != "points" else None
+            context = replace(context, edges=bool(edges) or suffix in GRAPH_SUFFIXES)
+            sheet = split_text(edges or text, options.get("decimal"))
+            del text  # a large table's takes as much memory as its floats
+        reading = interpret(replace(sheet, decimal=options.get("decimal")), kind, options, context)
+    name = "".join(filter(str.isprintable, name_of(path.name))) if path else ""
+    origin = reading.instance.origin + (name and f" in {name}")
+    return replace(reading, instance=replace(reading.instance, origin=origin))
 
 
-def _read(sheet: Sheet, kind: Kind | None, options: ReadOptions) -> Instance:
-    if kind is None and any(_is_given(options, name) for name in FOR_POINTS):
-        if resembles_table(sheet):
-            raise InputError(
-                "this looks like a table of distances, which has no columns to choose or "
-                "standardize; if it is none, say --as points"
-            )
-        kind = "points"
-    if kind == "table":
-        _refuse(options, FOR_POINTS, "a table of distances")
-    if kind == "graph":
-        _refuse(options, ("standardize", "names"), "a graph")
-    return interpret(replace(sheet, decimal=options.get("decimal")), kind, options)
-
-
-def _kind(options: ReadOptions) -> Kind | None:
-    for name in options.keys() - ReadOptions.__annotations__.keys():
+def _check_options(options: Mapping[str, Any], known: type) -> None:
+    for name in options.keys() - known.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}")
-    kind, metric = options.get("kind"), options.get("metric")
-    choices = {"kind": get_args(Kind), "metric": tuple(KIND_OF_METRIC), "decimal": (".", ",")}
-    for name, allowed in choices.items():
+    for name, allowed in CHOICES.items():
         if options.get(name) not in (None, *allowed):
             hint = "; for another, pass its table of distances" if name == "metric" else ""
             raise InputError(
-                f"{name} is {' or '.join(map(repr, allowed))}, not {options.get(name)!r}{hint}"
+                f"{name} is {' or '.join(map(repr, allowed))}, not {options[name]!r}{hint}"
             )
+    kind, metric = options.get("kind"), options.get("metric")
     if metric and kind and KIND_OF_METRIC[metric] != kind:
         raise InputError(f"metric={metric!r} contradicts kind={kind!r}")
-    return KIND_OF_METRIC[metric] if metric else kind
 
 
-def _is_given(options: Mapping[str, object], name: str) -> bool:
-    return bool(options.get(name)) if name == "standardize" else options.get(name) is not None
-
-
-def _refuse(options: ReadOptions, names: tuple[str, ...], what: str) -> None:
+def _refuse(options: Mapping[str, object], names: tuple[str, ...], what: str) -> None:
     for name in names:
-        if _is_given(options, name):
-            raise InputError(f"--{name} does not apply to {what}")
-
-
-def _at(instance: Instance, settings: Mapping[str, object]) -> Instance:
-    for name in settings.keys() - {"q"}:
-        raise InputError(f"{name} can be set only as the instance file is read; pass its path")
-    return instance.at(whole_number(str(settings["q"]))) if settings else instance
+        if options.get(name) is not None and (name != "standardize" or options[name]):
+            raise InputError(f"--{name.replace('_', '-')} does not apply to {what}")

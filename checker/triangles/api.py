@@ -7,7 +7,7 @@ from typing import Unpack
 from checker.budget import Budget
 from checker.errors import InputError, keeping
 from checker.files import File, check_outputs, output_at
-from checker.readers import LabelSource, Noise, ReadOptions, Source, load_source, read_labels
+from checker.readers import LabelledOptions, LabelSource, Noise, Source, load_labelled
 from checker.triangles.repair import repair_table
 from checker.triangles.report import MetricReport, metric_report
 from checker.triangles.threshold import Length, threshold_graph
@@ -31,7 +31,7 @@ def check_metric(
     plot: File | None = None,
     force: bool = False,
     progress: Callable[[str], None] | None = None,
-    **options: Unpack[ReadOptions],
+    **options: Unpack[LabelledOptions],
 ) -> MetricReport:
     """Count the violations of the triangle inequality, and name the `top` worst pairs.
 
@@ -49,8 +49,7 @@ def check_metric(
     if noise and labels is None:
         raise InputError("--noise needs --labels")
     budget = Budget(progress=progress)
-    instance = load_source(data, options, labelled=labels is not None)
-    labelling = None if labels is None else read_labels(labels, instance, noise=noise)
+    instance, labelling = load_labelled(data, labels, noise, options, for_triangles=True)
     if table:
         require_repairable(instance, table.path)
     if picture:

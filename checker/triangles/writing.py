@@ -18,8 +18,7 @@ from checker.exact.scope import MAX_DIGITS
 from checker.exact.spelling import expression, plain
 from checker.files import MAX_FILE_BYTES, Output
 from checker.instance import Instance
-from checker.readers.labelfiles import escaped
-from checker.readers.sheet import require_size
+from checker.readers import escaped, require_size
 from checker.triangles.count import is_euclidean
 from checker.triangles.repair import Repair
 from checker.triangles.threshold import Graph

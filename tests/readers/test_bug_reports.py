@@ -96,17 +96,13 @@ def test_a_real_fault_is_named_with_its_cell(saved, rows, phrases):
 
 
 def test_nan_in_an_array_is_not_called_asymmetry():
-    with refused("NaN", "row 3, column 1"):
+    with refused("NaN", "row 1, column 3"):
         table(np.array([[0, 1, np.nan], [1, 0, 1], [np.nan, 1, 0]]))
 
 
-def test_a_square_that_could_be_points_is_asked_about(saved):
+def test_a_symmetric_square_around_zeros_is_a_table(saved):
     path = saved("0,3,4\n3,0,5\n4,5,0")
-    with refused("--as table", "--as points"):
-        load(path)
-    with refused('metric="precomputed"', 'metric="euclidean"'):
-        load(np.array([[0, 1], [1, 0]]))
-    assert lower(load(path, kind="table")) == [3, 4, 5]
+    assert lower(load(path)) == lower(load(np.loadtxt(path, delimiter=","))) == [3, 4, 5]
     assert lower(load(path, kind="points")) == [19, 36, 51]
 
 

@@ -116,7 +116,7 @@ def test_a_column_headed_weight_does_not_make_edges_of_measurements(saved):
     ],
 )
 def test_all_pairs_with_a_shorter_path_are_asked_about(saved, text):
-    with refused("every pair is listed", "--as table", "--as graph"):
+    with refused("a path is shorter", "--as table", "--as graph"):
         load(saved(text))
     assert lower(load(saved(text), kind="table")) == [1, 2, 5]
     graph = load(saved(text), kind="graph")

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import checker
 from checker import load
-from checker.readers import read_labels, write_labels
-from tests.readers.common import lower, noted, refused
+from checker.readers import labels_text, read_labels
+from tests.readers.common import lower, refused
 
 UNNAMED = load([[0], [1], [2], [3]])
 NAMED = replace(UNNAMED, names=["Zoë", "b c", "7", "w"])
@@ -75,8 +75,8 @@ def test_labels_in_a_npy_file(tmp_path):
 def test_numbers_are_names_before_they_are_row_numbers(saved):
     shuffled = replace(UNNAMED, names=["2", "0", "1", "3"])
     assert read_labels(saved("0,a\n1,a\n2,b\n3,c"), shuffled).labels == [0, 1, 1, 2]
-    assert noted(read_labels(saved("0,a\n1,a\n2,b\n3,c"), UNNAMED), "row numbers")
-    with refused("by position or by their index"):
+    assert read_labels(saved("0,a\n1,a\n2,b\n3,c"), UNNAMED).labels == [0, 0, 1, 2]
+    with refused("match='names'", "match='position'"):
         read_labels(pd.Series(list("aabc")), shuffled)
 
 
@@ -94,7 +94,7 @@ def test_numbers_are_names_before_they_are_row_numbers(saved):
         ("Zoë,0\nb c,0\n7,1\nw,1\nw,0", ["'w' is repeated"]),
         ("# k = 0\n0\n0\n1\n1", ["positive"]),
         ("", ["no data"]),
-        ("name,x,label\nw,1,0\n7,1,0\nb c,1,1\nZoe,1,1", ["no agent is named 'Zoe'", "column 1"]),
+        ("name,x,label\nw,1,0\n7,1,0\nb c,1,1\nZoe,1,1", ["line 5", "no agent is named 'Zoe'"]),
         ("name,x,label\nW,1,0\n7,1,0\nB C,1,1\nZOË,1,1", ["no agent is named 'W'"]),
         (",name,label\n0,w,0\n1,7,0\n2,b c,1\n3,w,1", ["'Zoë' has no label"]),
         ("red w\nred 7\nblue Zoë\nblue bc", ["no agent is named"]),
@@ -150,7 +150,7 @@ def test_written_labels_read_back_and_hold_no_formula(tmp_path_factory, names):
     path = tmp_path_factory.getbasetemp() / "labels.csv"
     labels = [0, 1, 0, 2][: len(names)]
     instance = replace(UNNAMED.select(range(len(names))), names=names)
-    write_labels(path, names[::-1], labels[::-1], 7)
+    path.write_text(labels_text(names[::-1], labels[::-1], 7), encoding="utf-8")
     labelling = read_labels(path, instance)
     assert (labelling.labels, labelling.k) == (labels, 7)
     rows = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
@@ -181,7 +181,7 @@ def test_labels_are_no_coordinate(saved, check):
     path = saved("name,x,cluster\na,0,1\nb,1,9\nc,5,1\nd,7,9\ne,8,9")
     frame = pd.read_csv(path)
     for data, labels in ((path, path), (frame, frame["cluster"])):
-        with refused("column 3 ('cluster')", "--columns 2"):
-            check(data, labels)
+        with refused("column 3 ('cluster')", "to leave that out"):
+            check(data, labels, kind="points")
     assert lower(checker.audit(path, path, columns="x").instance)[0] == 1
     assert lower(load(path))[0] == 65

@@ -100,14 +100,14 @@ def test_one_column_of_decimal_commas_is_asked_about(saved):
     path = saved("height\n1,5\n2,25\n3")
     with refused("--decimal"):
         load(path)
-    assert lower(load(path, decimal=",")) == squared([(1.5,), (2.25,), (3,)])
+    assert lower(load(path, decimal=",", kind="points")) == squared([(1.5,), (2.25,), (3,)])
 
 
 @pytest.mark.parametrize("top", ["0,1", "2019,2020,2021"])
 def test_a_header_of_numbers_is_asked_about(saved, top):
     width = top.count(",") + 1
     path = saved(top + "".join("\n" + ",".join([f"{i}.5"] * width) for i in range(6)))
-    with refused("line 1", "--header or --no-header"):
+    with refused("line 1", "--header", "--no-header"):
         load(path)
     assert [load(path, header=header).agents for header in (True, False)] == [6, 7]
 
@@ -120,7 +120,7 @@ def test_an_index_is_no_coordinate(saved):
         assert (list(instance.names), lower(instance)) == (list("01234567"), expected)
         assert noted(instance, "names are from column 1")
     path = saved(frame.to_csv(header=False))
-    with refused("column 1 counts the rows", "--names 1"):
+    with refused("column 1 could identify the rows", "--names 1"):
         load(path)
     assert lower(load(path, names=1)) == lower(load(path, columns="2-3")) == expected
 
@@ -128,7 +128,7 @@ def test_an_index_is_no_coordinate(saved):
 def test_text_columns_are_left_out_with_a_note(saved):
     instance = load(saved("5.1,a,2024-01-02,1\n4.1,a,2024-01-02,3\n4.1,b,2024-01-03,3"))
     assert lower(instance) == [5, 5, 0]
-    assert noted(instance, "Left out, as text, identifiers or empty: columns 2, 3")
+    assert noted(instance, "Left out: columns 2, 3")
 
 
 @pytest.mark.parametrize("columns", ["1,3,4", "1, 3-4", "a,3..4", ["a", "c", "d"], [1, 3, 4]])
@@ -194,6 +194,8 @@ def test_semicolons_inside_text_are_no_delimiter(saved):
 
 def test_a_long_cell_is_refused(saved):
     with refused("line 2, column 1", "not a number"):
+        load(saved("a\n" + "1" * 10**5 + "z\n1\n3\n4"))
+    with refused("line 2", "far too long"):
         load(saved("a\n" + "1" * 10**6 + "z\n1\n3"))
 
 
@@ -210,6 +212,4 @@ def test_comments_are_noted(saved):
     rows = "\n3,31\n# second wave, in spring\n5,29\n0,64\n2,61"
     instance = load(saved("# of visits,age" + rows))
     assert instance.agents == 4 and noted(instance, "as a comment: line 1, line 3")
-    with refused("line 1", "quotation marks"):
-        load(saved("# of visits,age" + rows), header=True)
     assert lower(load(saved('"# of visits",age' + rows), columns="# of visits"))[0] == 4

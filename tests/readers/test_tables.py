@@ -103,10 +103,10 @@ def test_a_frame_named_on_both_sides_needs_no_keyword():
 
 
 def test_a_vector_that_could_be_condensed_is_asked_about():
-    with refused("among 3 agents, or points on a line"):
+    with refused("among 3 agents", "kind='table'", "kind='points'"):
         load(np.array([1, 2, 3]))
     assert lower(load([1, 2, 4], metric="euclidean")) == [1, 9, 4]
-    with refused("4 entries"):
+    with refused("4 rows", "neither a square"):
         load([1, 2, 3, 4], metric="precomputed")
 
 
@@ -200,7 +200,7 @@ def test_unlike_names_on_the_two_sides_are_noted(saved):
 
 
 def test_an_option_for_points_does_not_turn_a_table_into_points():
-    with refused("looks like a table"):
+    with refused("a table of distances has no columns"):
         load(FRAME, standardize=True)
 
 
@@ -229,11 +229,11 @@ def test_two_agents_in_a_triangle(saved):
 def test_a_table_that_is_cut_short_is_called_so(saved, rows, form, header, index):
     names = list("ABCDEFGHIJKL")
     frame = pd.DataFrame(squareform(np.arange(1.0, 67)), index=names, columns=names)
-    with refused("looks like a table", f"{rows} rows of 12 numbers"):
+    with refused("looks like a table", "neither a square"):
         load(saved(frame[:rows].to_csv(header=header, index=index, float_format=form)))
 
 
-@pytest.mark.parametrize(("half", "word"), [(np.triu, "below"), (np.tril, "above")])
-def test_a_half_of_zeros_is_named(half, word):
-    with refused(f"every entry {word} the diagonal is 0"):
+@pytest.mark.parametrize("half", [np.triu, np.tril])
+def test_a_half_of_zeros_is_named(half):
+    with refused("not symmetric", "leave the other half blank"):
         load(half(SQUARE), kind="table")

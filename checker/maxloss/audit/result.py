@@ -38,6 +38,7 @@ class Audit:
     notes: tuple[str, ...]
     twins: Sequence[Sequence[int]]  # the sites that each site of the evidence stands for
     evidence: Bounds
+    cluster_labels: Sequence[str] = ()  # what the user calls each cluster
 
     @cached_property
     def alpha(self) -> Alpha:
@@ -88,6 +89,7 @@ class Audit:
             "clustering": self.clustering,
             "coalition": self.coalition,
             "members": [member.to_json() for member in self.members],
+            "read": self.instance.origin,
             "notes": list(self.notes),
         }
 
@@ -105,7 +107,12 @@ class Audit:
         if evidence.upper:
             upper = self._upper(evidence.upper.levels)
         own = [note for note in self.notes if note not in self.instance.notes]
-        return writer.certificate(claim, self.twins, {"notes": own}, lower=lower, upper=upper)
+        words = {
+            "data": [self.instance.origin] if self.instance.origin else [],
+            "labels": self.cluster_labels,
+            "notes": own,
+        }
+        return writer.certificate(claim, self.twins, words, lower=lower, upper=upper)
 
     def _upper(self, levels: list[Level]) -> dict[str, object]:
         if self.notion == "core":

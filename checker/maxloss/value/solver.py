@@ -10,6 +10,7 @@ from checker.certificate import Certificate, Writer
 from checker.errors import InputError
 from checker.exact import Alpha, Factor, Number
 from checker.instance import Instance
+from checker.triangles.worst import Violation
 from checker.maxloss.value import enumeration
 from checker.maxloss.value.evidence import lower_evidence, upper_evidence
 from checker.maxloss.value.ranks import Coalition, RankedInstance, Solution
@@ -27,6 +28,7 @@ class CoreValue:
     twins: Sequence[Sequence[int]]  # the sites that each site of the solution stands for
     solution: Solution
     asked: Number | None = None  # the α whose core was asked about; its square, for points
+    violation: Violation | None = None  # of the triangle inequality, if one was found
 
     @cached_property
     def alpha(self) -> Alpha:
@@ -74,11 +76,14 @@ class CoreValue:
             "quota": self.quota,
             "clustering": self.clustering,
             "coalition": self.coalition,
+            "violation": self.violation and self.violation.to_json(),
+            "read": self.instance.origin,
             "notes": list(self.instance.notes),
         }
 
     def certificate(self) -> Certificate:
-        return self.certificate_in(Writer(self.instance, self.k))
+        data = [self.instance.origin] if self.instance.origin else []
+        return self.certificate_in(Writer(self.instance, self.k), words={"data": data})
 
     def certificate_in(
         self,

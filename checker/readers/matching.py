@@ -1,16 +1,16 @@
 """Match labels with the agents of each site, without ever listing a heavy site's agents."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 
 from checker.errors import InputError
 from checker.instance import Instance
-from checker.readers.cells import integers
-from checker.readers.labelfiles import Written, counts_rows, escaped, names_most
-from checker.readers.sheet import name_of, numbered, shown
+from checker.readers.cells import counts_rows, shown
+from checker.readers.labelfiles import Written, escaped, loosely
+from checker.readers.options import Match, Question
+from checker.readers.sheet import numbered
 from checker.words import counted
 
 _MEMBERS = re.compile(r"(.+):([0-9]{1,16})(?:\.\.([0-9]{1,16}))?")
@@ -30,30 +30,36 @@ class Run:
 
 
 def match(
-    written: Written, labels: Sequence[str], instance: Instance
-) -> tuple[list[list[Run]], list[str]]:
-    """Each site's runs, and what had to be assumed."""
-    names = written.names
-    if names is None:
-        return _in_order(labels, instance), []
-    unnamed = list(instance.names) == numbered(len(instance.names))
-    if sorted(names) != sorted(instance.names):
-        # Row numbers, or the index of a series, that are not the agents' names.
-        rows = counts_rows(names)
-        if written.indexed and (rows or unnamed):
-            return _in_order(labels, instance), []
-        slip = rows and not counts_rows(instance.names) and names_most(names, set(instance.names))
-        if rows and not slip and len(names) in (len(instance.names), instance.agents):
-            note = "The labels come with row numbers, and are taken in the agents' order."
-            return _in_order(labels, instance), [note]
-    elif written.indexed and list(names) != list(instance.names):
-        if unnamed or integers(names) == list(range(len(names))):
-            raise InputError(
-                "the labels could go by position or by their index, which holds the agents' "
-                "numbers in another order; pass labels.to_numpy() or labels.to_dict()"
+    written: Written,
+    labels: Sequence[str],
+    instance: Instance,
+    how: Match | None,
+    index: Sequence[str] | None,
+) -> list[list[Run]]:
+    """Each site's runs. `index` is that of the data frame in which the sites were rows.
+
+    Labels go by their names, or by position if they have none or only row numbers. An index that
+    holds the sites' in another order is asked about if either of the two merely counts the rows.
+    """
+    keys, sites = written.names, list(instance.names)
+    if keys is None or how == "position" or list(keys) == sites:
+        return _in_order(labels, instance)
+    unnamed = sites == numbered(len(sites))
+    known = [index or (), sites] if written.indexed else [sites]
+    known += [[str(i) for i in range(len(sites))]] * unnamed
+    if same := next((order for order in known if sorted(order) == sorted(keys)), None):
+        doubtful = written.indexed and (counts_rows(keys) or counts_rows(same))
+        if doubtful and list(keys) != list(same) and how is None:
+            raise Question(
+                "the labels' index has the same numbers as the rows, in another order",
+                {"to go by the index": {"match": "names"}, "to ignore it": {"match": "position"}},
             )
-        return _by_name(written, names, labels, instance), ["The labels go by their index."]
-    return _by_name(written, names, labels, instance), []
+        site = dict(zip(same, sites, strict=True))
+        return _by_name(written, [site[key] for key in keys], labels, instance)
+    partly_names = not (written.indexed or counts_rows(sites) or set(keys).isdisjoint(sites))
+    if how is None and ((counts_rows(keys) and not partly_names) or (written.indexed and unnamed)):
+        return _in_order(labels, instance)
+    return _by_name(written, keys, labels, instance)
 
 
 def _in_order(labels: Sequence[str], instance: Instance) -> list[list[Run]]:
@@ -66,7 +72,7 @@ def _in_order(labels: Sequence[str], instance: Instance) -> list[list[Run]]:
         raise InputError(
             f"{counted(len(labels), 'label')} cannot be matched with "
             f"{counted(instance.agents, 'agent')}{where}"
-            + ("; if the first is a header, make it the word 'label'" if extra else "")
+            + ("; if the first is a header, make it a word" if extra else "")
         )
     remaining, found = iter(labels), []
     for weight in instance.weights:
@@ -110,21 +116,13 @@ def _by_name(
 
 
 def _lookup(sites: Sequence[str], given: Sequence[str]) -> Callable[[str], int | None]:
-    """Names as they are, as `write_labels` escapes them, or with accents encoded otherwise."""
+    """Names as they are, as `labels_text` escapes them, or with accents encoded otherwise."""
     tables = [{spell(name): i for i, name in enumerate(sites)} for spell in (str, escaped)]
-    if set(given) <= tables[1].keys():
-        tables.reverse()
-    loose = {_loosely(name): i for i, name in enumerate(sites)}
-
-    def site_of(name: str) -> int | None:
-        found = tables[0].get(name, tables[1].get(name))
-        return loose.get(_loosely(name)) if found is None and len(loose) == len(sites) else found
-
-    return site_of
-
-
-def _loosely(name: str) -> str:
-    return unicodedata.normalize("NFC", name_of(name))
+    exact = tables[0] | tables[1] if set(given) <= tables[1].keys() else tables[1] | tables[0]
+    loose = {loosely(name): i for i, name in enumerate(sites)}
+    return lambda name: exact.get(
+        name, loose.get(loosely(name)) if len(loose) == len(sites) else None
+    )
 
 
 def part_name(site: str, runs: Sequence[Run]) -> str:
