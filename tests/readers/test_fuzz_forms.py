@@ -57,7 +57,9 @@ def table_rows(chance, d, n, names):
     form = chance.choice(["square", "square", "lower", "strict", "upper", "pairs", "condensed"])
     if form in ("pairs", "condensed"):
         some = combinations(range(n), 2)
-        pairs = some if form == "condensed" or chance.random() < 0.5 else product(range(n), range(n))
+        pairs = (
+            some if form == "condensed" or chance.random() < 0.5 else product(range(n), range(n))
+        )
         rows = [[*[names[i], names[j]] * (form == "pairs"), d[i, j]] for i, j in pairs]
         header = ["Var1", "Var2", chance.choice(["value", "km"])][-len(rows[0]) :]
         if chance.random() < 0.5:

@@ -58,7 +58,10 @@ def settled(corecheck):
 def test_forms_of_a_table(settled, name, flags):
     sides = (sorted(TABLE[[i, i, j], [j, k, k]]) for i, j, k in combinations(range(5), 3))
     report = settled(f"metric {name}", flags)
-    assert (report["sites"], report["violating_triples"]) == (5, sum(a + b < c for a, b, c in sides))
+    assert (report["sites"], report["violating_triples"]) == (
+        5,
+        sum(a + b < c for a, b, c in sides),
+    )
     assert settled(f"value {name} -k 2", flags)["agents"] == 5
 
 
