@@ -117,12 +117,13 @@ def counts_rows(cells: Iterable[object]) -> bool:
 
 def could_identify(column: Cells, others: Iterable[Cells], is_first: bool) -> bool:
     """Whether a column could be the rows' identifiers: whole numbers, all different, that are
-    consecutive, or that stand apart from the other columns and are long or come first."""
+    consecutive, or that stand apart from the other columns and come first or look like codes."""
     numbers = integers(column)
     if numbers is None or not 3 <= len(numbers) == len(set(numbers)):
         return False
     low, high = min(numbers), max(numbers)
     rest = [integers(other) for other in others]
     apart = any(own is None or max(own) < low or high < min(own) for own in rest)
-    least = 1000 if not is_first else 0 if None in rest else 100
-    return high - low < len(numbers) or (apart and high >= least)
+    like_codes = len(str(low)) == len(str(high)) >= 4 and any(x % 10 for x in numbers)
+    leading = is_first and (high >= 100 or None in rest)
+    return high - low < len(numbers) or (apart and (leading or like_codes))

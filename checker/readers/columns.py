@@ -126,9 +126,10 @@ def _number(text: str) -> str:
 
 def _leave_out(sheet: Sheet, chosen: list[int], doubtful: list[int], doubt: str) -> Question:
     answers: dict[str, LabelledOptions] = {}
-    if rest := [j for j in chosen if j not in doubtful]:
-        answers["to leave that out"] = {"columns": _spelled(sheet, rest)}
-    answers["to keep it among the coordinates"] = {"columns": _spelled(sheet, chosen)}
+    for out in [doubtful, *([j] for j in doubtful[:3])]:
+        if rest := [j for j in chosen if j not in out]:
+            answers[f"to leave out {sheet.columns(out)}"] = {"columns": _spelled(sheet, rest)}
+    answers["to keep all"] = {"columns": _spelled(sheet, chosen)}
     return Question(f"{listed(list(map(sheet.column, doubtful)))} {doubt}", answers)
 
 

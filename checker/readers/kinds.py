@@ -61,10 +61,10 @@ def interpret(sheet: Sheet, kind: Kind | None, options: ReadOptions, context: Co
     if not kind:
         try:
             table = _table(sheet, options)
-        except Question:
-            raise
         except InputError as error:
             if resembles_table(sheet):
+                if isinstance(error, Question):
+                    raise
                 raise _ask(f"this looks like a table of distances, but {error}", "points") from None
         else:
             if chosen:
@@ -122,13 +122,14 @@ def _require_real_header(sheet: Sheet) -> None:
 
 
 def _require_no_decimal_commas(sheet: Sheet, body: Sheet, options: ReadOptions) -> None:
-    """In a comma-separated file, they leave the rows wider than their header."""
+    """In a comma-separated file, they leave the rows wider than their header, or show as 1,05."""
     if sheet.delimiter != "," or sheet.decimal or options.get("names") is not None:
         return
-    first, lines = body.cells[:, 0], (",".join(row) for row in body.cells[:SAMPLE])
-    if sheet.titles and all(re.fullmatch(r"-?\d+,\d*", line) for line in lines) and not body.header:
+    first, lines = body.cells[:, 0], [",".join(row) for row in body.cells[:SAMPLE]]
+    is_odd = sheet.titles or any(re.search(",0[0-9]", line) for line in lines)
+    if is_odd and not body.header and all(re.fullmatch(r"-?\d+,\d*", line) for line in lines):
         raise Question(
-            f"below the single heading {shown(sheet.titles[-1])}, a comma could be a decimal mark",
+            f"{body.row(0)}: in {lines[0]} the comma could be a decimal mark",
             {"if it is one": {"decimal": ","}, "if it parts the cells": {"decimal": "."}},
         )
     is_short = (

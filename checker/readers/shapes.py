@@ -62,10 +62,13 @@ def find_layout(sheet: Sheet, options: ReadOptions) -> Layout:
     as_names = "if they are names"
     if guessed and not hollow:
         raise faults[0]
-    if guessed and not _are_names(layout.sheet, guessed, sheet):
-        doubt = "without the numbers in its first row or column this is a table"
-        raise Question(f"{doubt}, or else a line is missing", {as_names: guessed}, guessed)
-    for other, more in others[:1] if not guessed else ():
+    if guessed:
+        layout, guessed = hollow[-1]
+        if not _are_names(layout.sheet, guessed, sheet):
+            doubt = "without the numbers in its first row or column this is a table"
+            raise Question(f"{doubt}, or else a line is missing", {as_names: guessed}, guessed)
+        return layout
+    for other, more in others[:1]:
         if _is_counted(sheet, other.sheet):
             return other
         distances = [other.square[0, 1:], other.square[-1, :-1]]
@@ -106,7 +109,7 @@ def _are_names(inner: Sheet, guessed: LabelledOptions, whole: Sheet) -> bool:
         set(rows) == set(columns)
         or (bool(rows and columns) and (corner == "" or len(set(columns) - set(rows)) == 1))
         or _is_counted(whole, inner)
-        or all(is_consecutive(side) or any(x[-1:].isalpha() for x in side) for side in margins)
+        or all(is_consecutive(side) or all(x[-1:].isalpha() for x in side) for side in margins)
     )
 
 
@@ -117,9 +120,13 @@ def _is_counted(whole: Sheet, inner: Sheet) -> bool:
 
 def _is_hollow(square: Cells) -> bool:
     """Whether the diagonal starts with 0 and is mostly 0, give or take rounding noise."""
-    noise = max(map(rough_size, square[0, :CORNER])) / 2**16
+    noise = max(map(rough_size, square[-1, 1:CORNER]), default=0) / 2**16
     zeros = [rough_size(cell) <= noise for cell in square.diagonal()[:CORNER]]
-    return zeros[0] and 2 * sum(zeros) > len(zeros)
+    inner = len(square) // 3
+    is_full = not (
+        is_word(square[0, 0]) or any(map(is_missing, square[[0, inner, -1], [0, -1, inner]]))
+    )
+    return is_full and zeros[0] and 2 * sum(zeros) > len(zeros)
 
 
 def resembles_table(sheet: Sheet) -> bool:
@@ -211,7 +218,7 @@ def _triangle(sheet: Sheet) -> Layout | None:
 
     entries, names = cells[r, c], _triangle_names(sheet)
     # Without a diagonal, the first name stands alone on its line, as a title does.
-    lone_name = mask is lower and bool(sheet.titles and is_word(sheet.titles[-1]))
+    lone_name = mask is lower and not sheet.header and any(map(is_word, sheet.titles[-1:]))
     if sheet.height > m or (names and len(names) > m):
         if m > 1 and not any(map(rough_size, entries[i == j])):
             raise NotATable(f"{sheet.row(0 if mask is lower else -1)} has no distances")

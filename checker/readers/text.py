@@ -104,15 +104,13 @@ def _count_titles(rows: list[list[str]], delimiter: str) -> int:
         is_count = row == [str(len(rows) - i - 1)] and (
             len(following) != 2 or is_word(following[0]) or not following[1].strip("0.,")
         )
-        above_header = (
-            len(row) != width <= len(following) + 1
-            and all(map(is_word, following))
-            and any(map(is_numeral, filled[-1]))
-            and len(following) > 1
-        )
+        is_header = all(map(is_word, following)) and any(map(is_numeral, filled[-1]))
+        above_header = is_header and len(following) >= min(width, max(2, width - 1))
+        if width == 1 and not (is_word(row[0]) and is_header and is_numeral(filled[i + 2][0])):
+            return i
         phrase = len(row) == 1 or (
             delimiter == " " and len(row) < width - 1 and all(map(is_word, row))
         )
-        if width == 1 or not (is_count or (is_word(row[0]) and (phrase or above_header))):
+        if not (is_count or (is_word(row[0]) and (phrase or (above_header and len(row) != width)))):
             return i
     return len(filled) - 1

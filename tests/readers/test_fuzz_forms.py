@@ -32,7 +32,8 @@ def some_names(chance, n):
 def saved_as(chance, rows):
     """The text, as one of many programs would save these rows."""
     delimiter = chance.choice(",,;\t| ")
-    if delimiter in ";\t" and chance.random() < 0.5:
+    # A lone column of decimal commas is, byte for byte, two columns of whole numbers.
+    if delimiter in ";\t" and max(map(len, rows)) > 1 and chance.random() < 0.5:
         rows = [[cell.replace(".", ",") for cell in row] for row in rows]
     if chance.random() < 0.3:
         rows = [chance.choice([["Survey"], ["# second wave"], []]), *rows]

@@ -181,7 +181,7 @@ def test_labels_are_no_coordinate(saved, check):
     path = saved("name,x,cluster\na,0,1\nb,1,9\nc,5,1\nd,7,9\ne,8,9")
     frame = pd.read_csv(path)
     for data, labels in ((path, path), (frame, frame["cluster"])):
-        with refused("column 3 ('cluster')", "to leave that out"):
+        with refused("column 3 ('cluster')", "to leave out column cluster"):
             check(data, labels, kind="points")
     assert lower(checker.audit(path, path, columns="x").instance)[0] == 1
     assert lower(load(path))[0] == 65
