@@ -13,8 +13,6 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
-from checker.bitsets import as_sets
-from checker.budget import Budget
 from checker.exact import Number, to_float
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -71,68 +69,44 @@ class Distances(ABC):
         step = max(1, BLOCK // max(1, width))
         return [rows[start : start + step] for start in range(0, len(rows), step)]
 
-    def losses(self, cluster: Sequence[int], budget: Budget | None = None) -> list[Number]:
-        """Each member's largest distance to a member."""
-        members = np.asarray(cluster, dtype=np.intp)
-        found: list[Number] = []
-        for rows in self.blocks(members, len(members)):
-            if budget:
-                budget.check()
-            block = self.estimates(rows, members)
+    def farthest(self, rows: Indices, columns: Indices) -> list[Number]:
+        """For each of `rows`, its largest distance to one of `columns`."""
+        block = self.estimates(rows, columns)
+        found = list(map(self.exact, rows.tolist(), columns[block.argmax(axis=1)].tolist()))
+        if not self.faithful:
             top = block.max(axis=1, keepdims=True)
-            losses = list(map(self.exact, rows.tolist(), members[block.argmax(axis=1)].tolist()))
-            if not self.faithful:
-                rivals = block >= top - self.margin(top)
-                for r in np.flatnonzero(rivals.sum(axis=1) > 1).tolist():
-                    losses[r] = max(
-                        self.exact(int(rows[r]), j) for j in members[rivals[r]].tolist()
-                    )
-            found += losses
+            rivals = block >= top - self.margin(top)
+            for r in np.flatnonzero(rivals.sum(axis=1) > 1).tolist():
+                found[r] = max(self.exact(int(rows[r]), j) for j in columns[rivals[r]].tolist())
         return found
 
-    def closer(self, bounds: Sequence[Number], budget: Budget | None = None) -> list[int]:
-        """Bitsets of neighbours: ij is an edge when d(i, j) < min(bounds[i], bounds[j])."""
-        limits = np.array([self.estimate(bound) for bound in bounds])
-        low, high = limits - self.margin(limits), limits + self.margin(limits)
-        graph: list[int] = []
-        for part in self.blocks(np.arange(len(self)), len(self)):
-            if budget:
-                budget.check()
-            block = self.estimates(part)
-            edges = (block <= high[part, None]) & (block <= high)
-            edges[np.arange(len(part)), part] = False
-            # Each end's bound is settled by itself, so that a site's ties can be settled at once.
-            own, other = edges & (block >= low[part, None]), edges & (block >= low)
-            for r in np.flatnonzero(own.any(axis=1)).tolist():
-                i, ends = int(part[r]), np.flatnonzero(own[r])
-                edges[r, ends] &= self._below(i, ends, block[r, ends], bounds[i])
-            for j in np.flatnonzero(other.any(axis=0)).tolist():
-                ends = np.flatnonzero(other[:, j])
-                edges[ends, j] &= self._below(j, part[ends], block[ends, j], bounds[j])
-            graph += as_sets(edges)
-        return graph
+    def below(
+        self, block: Floats, rows: Indices, columns: Indices, radii: "Radii"
+    ) -> NDArray[np.bool_]:
+        """Which distances of this block of estimates are below the radius of their row, exactly."""
+        inside = block < radii.low[rows, None]
+        doubtful = (block <= radii.high[rows, None]) ^ inside
+        for r in np.flatnonzero(doubtful.any(axis=1)).tolist():
+            i, ties = int(rows[r]), np.flatnonzero(doubtful[r])
+            alike = self.faithful and block[r, ties].min() == block[r, ties].max()
+            ends = columns[ties[:1] if alike else ties].tolist()
+            inside[r, ties] = [self.exact(i, j) < radii.exact[i] for j in ends]
+        return inside
 
-    def within(self, bound: Number, rows: Indices, budget: Budget) -> list[int]:
-        """For each of `rows`, the bitset of the sites, itself included, at less than `bound`."""
-        limit = np.array(self.estimate(bound))
-        low, high = limit - self.margin(limit), limit + self.margin(limit)
-        balls: list[int] = []
-        for part in self.blocks(rows, len(self)):
-            budget.check()
-            block = self.estimates(part)
-            inside = block < low
-            doubtful = (block <= high) ^ inside
-            for r in np.flatnonzero(doubtful.any(axis=1)).tolist():
-                ends = np.flatnonzero(doubtful[r])
-                inside[r, ends] = self._below(int(part[r]), ends, block[r, ends], bound)
-            balls += as_sets(inside)
-        return balls
+    def radii(self, exact: Sequence[Number]) -> "Radii":
+        """From one radius for each site, or one for all."""
+        copies = len(self) // len(exact)
+        limits = np.tile([self.estimate(radius) for radius in exact], copies)
+        return Radii([*exact] * copies, limits - self.margin(limits), limits + self.margin(limits))
 
-    def _below(self, i: int, ends: Indices, estimates: Floats, bound: Number) -> NDArray[np.bool_]:
-        """Whether each of these distances from site i is below the bound, exactly."""
-        if self.faithful and estimates.min() == estimates.max():
-            return np.full(len(ends), self.exact(i, int(ends[0])) < bound)
-        return np.array([self.exact(i, j) < bound for j in ends.tolist()])
+
+@dataclass(frozen=True)
+class Radii:
+    """A radius for each site. An estimate under `low` is surely below it, and over `high` not."""
+
+    exact: Sequence[Number]
+    low: Floats
+    high: Floats
 
 
 @dataclass(frozen=True, eq=False)

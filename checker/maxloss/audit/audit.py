@@ -6,13 +6,13 @@ from typing import get_args
 
 from checker.budget import STOPPED, Budget
 from checker.errors import InputError
-from checker.exact import Number
-from checker.instance import Distances, Instance
+from checker.instance import Instance
 from checker.instance.distances import groups_of
-from checker.maxloss.audit.bounds import Bounds, close_in
+from checker.maxloss.audit.bounds import Bounds, tighten
 from checker.maxloss.audit.problem import Notion, Problem
 from checker.maxloss.audit.prover import ProofTooLong
 from checker.maxloss.audit.result import Audit
+from checker.maxloss.losses import losses
 
 
 def audit_clustering(
@@ -44,18 +44,12 @@ def audit_clustering(
     bounds = Bounds(instance.distances.squared)
     try:
         merged = instance.merge(twins)
-        losses = _losses(merged.distances, [labels[group[0]] for group in twins], budget)
-        problem = Problem(merged.distances, list(merged.weights), losses, quota, notion)
-        close_in(problem, bounds, budget)
+        loss = losses(merged.distances, groups_of(labels[group[0]] for group in twins), budget)
+        in_order = [loss[site] for site in range(len(twins))]
+        problem = Problem(merged.distances, list(merged.weights), in_order, quota, notion)
+        tighten(problem, bounds, budget)
     except ProofTooLong:
         notes += ("The search stopped because its proof had grown too long for a certificate.",)
     except STOPPED:
         pass
     return Audit(instance, clusters, k, notion, notes, twins, bounds)
-
-
-def _losses(distances: Distances, labels: list[int], budget: Budget) -> list[Number]:
-    losses: dict[int, Number] = {}
-    for cluster in groups_of(labels):
-        losses.update(zip(cluster, distances.losses(cluster, budget), strict=True))
-    return [losses[site] for site in range(len(labels))]

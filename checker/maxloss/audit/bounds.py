@@ -1,4 +1,4 @@
-"""Close in on an audit from both sides, so that there is an answer whenever the work stops."""
+"""Bound an audit from both sides, so that there is an answer whenever the work stops."""
 
 import math
 from contextlib import suppress
@@ -9,7 +9,7 @@ from gmpy2 import mpq
 
 from checker.budget import Budget, OutOfTime
 from checker.exact import INFINITY, Alpha, Factor, to_float
-from checker.maxloss.audit.guesses import first_guess
+from checker.maxloss.audit.local_search import first_guess
 from checker.maxloss.audit.problem import Deviation, Problem
 from checker.maxloss.audit.prover import Prover, Unbounded, UpperBound
 
@@ -41,19 +41,19 @@ class Bounds:
             self.coalition = coalition
 
 
-def close_in(problem: Problem, bounds: Bounds, budget: Budget) -> None:
+def tighten(problem: Problem, bounds: Bounds, budget: Budget) -> None:
     """Improve `bounds` in place until they meet.
 
     The exact search takes no notice of the looser ones, so its proof does not depend on timing.
     """
     guess = first_guess(problem, budget)
     with suppress(Unbounded):
-        prover = Prover(problem, mpq(1), _Hedge(problem, bounds, budget), bounds.record)
+        prover = Prover(problem, mpq(1), _WithLooserBounds(problem, bounds, budget), bounds.record)
         prover.start_from(guess)
         bounds.upper = prover.prove()
 
 
-class _Hedge(Budget):
+class _WithLooserBounds(Budget):
     """The exact search's budget. Now and then, checking it first proves a looser upper bound.
 
     Those bisect the gap from above, since a bound well above the audit takes far less to prove.
@@ -84,7 +84,7 @@ class _Hedge(Budget):
 
     def _take_turn(self) -> None:
         bounds = self._bounds
-        if isinstance(bounds.at_least, float) or bounds.at_least == bounds.at_most:
+        if bounds.at_least == bounds.at_most:
             return
         low, self._too_hard = max(to_float(bounds.at_least), self._too_hard), 1.0
         high = min(to_float(bounds.upper.alpha), 4 * low) if bounds.upper else 4 * low

@@ -12,13 +12,14 @@ from checker.bitsets import as_set
 from checker.budget import Budget
 from checker.exact import Factor, Number, gain
 from checker.instance.distances import Distances, Floats
+from checker.maxloss.losses import blocking_graph, losses
 
 Notion: TypeAlias = Literal["core", "fjr"]
 
 
 @dataclass(frozen=True)
 class Deviation:
-    """Sites, their losses in the clustering and on their own, and the factor that they gain."""
+    """A coalition, its losses in the clustering and by itself, and the factor that it gains."""
 
     members: list[int]
     before: list[Number]
@@ -45,8 +46,8 @@ class Problem:
         return np.array([self.distances.estimate(loss) for loss in self.losses])
 
     @cached_property
-    def unhappy(self) -> int:
-        """The bitset of the sites that have something to gain."""
+    def with_loss(self) -> int:
+        """The bitset of the sites whose loss is positive. No other can gain."""
         return as_set(site for site, loss in enumerate(self.losses) if loss > 0)
 
     @cached_property
@@ -60,7 +61,7 @@ class Problem:
         distances = self.distances.subset(range(0, len(self.weights), stride))
         return Problem(distances, weights, self.losses[::stride], quota, self.notion)
 
-    def coalition(self, sites: Sequence[int]) -> Deviation:
+    def deviation(self, sites: Sequence[int]) -> Deviation:
         """Enough of these sites to reach the quota, with their exact gain."""
         members, spare = [], sum(self.weights[site] for site in sites) - self.quota
         for site in sorted(sites, reverse=True):
@@ -69,11 +70,12 @@ class Problem:
             else:
                 members.append(site)
         members.reverse()
-        old, new = [self.losses[site] for site in members], self.distances.losses(members)
+        old = [self.losses[site] for site in members]
+        new = list(losses(self.distances, [members], Budget()).values())
         factor = gain(min(old), max(new)) if self.notion == "fjr" else min(map(gain, old, new))
         return Deviation(members, old, new, factor)
 
     def blocking_graph(self, alpha: Number, budget: Budget) -> list[int]:
         """Its cliques are the sets in which every member gains more than α."""
         shrink = 1 / alpha
-        return self.distances.closer([loss * shrink for loss in self.losses], budget)
+        return blocking_graph(self.distances, [loss * shrink for loss in self.losses], budget)

@@ -16,16 +16,17 @@ import numpy as np
 
 from checker.bitsets import as_set, members
 from checker.budget import Budget, OutOfTime
-from checker.exact import Number, to_float
+from checker.exact import INFINITY, Number, to_float
 from checker.instance.distances import Indices
-from checker.maxloss.audit.guesses import climb
+from checker.maxloss.audit.local_search import improvements
 from checker.maxloss.audit.problem import Deviation, Problem
 from checker.maxloss.cliques import Clique, NoClique, Search
 from checker.maxloss.cliques.answers import Step
+from checker.maxloss.losses import balls
 
 # With its layout, a longer proof would be past the verifier's limit; it also bounds the memory.
 MAX_PROOF_CHARACTERS = 300_000_000
-SLOW_CLIMB = 1000  # members
+LARGE_COALITION = 1000  # members; improving on a larger one takes seconds
 
 
 @dataclass
@@ -62,13 +63,13 @@ class Prover:
 
     def start_from(self, sites: Indices) -> None:
         """Raise α to the gain of these sites, and then as far as a local search can."""
-        self._offer(sites.tolist())
+        self._try_coalition(sites.tolist())
         best = None
-        for best in climb(self._problem, sites, to_float(self._alpha), self._budget):
-            if len(best) > SLOW_CLIMB:  # so that stopping loses nothing
-                self._found(self._problem.coalition(best.tolist()))
+        for best in improvements(self._problem, sites, to_float(self._alpha), self._budget):
+            if len(best) > LARGE_COALITION:  # so that stopping loses nothing
+                self._found(self._problem.deviation(best.tolist()))
         if best is not None:
-            self._offer(best.tolist())
+            self._try_coalition(best.tolist())
 
     def prepare(self) -> list[int]:
         """The blocking graph, which is built once for each α."""
@@ -80,7 +81,7 @@ class Prover:
         losses = self._problem.losses
         levels: list[Level] = []
         # Wide ranges come first: they sample all the losses, which raises α early.
-        goals: deque[tuple[int, Number | None]] = deque([(self._problem.unhappy, None)])
+        goals: deque[tuple[int, Number | None]] = deque([(self._problem.with_loss, None)])
         while goals:
             candidates, cap = goals.popleft()
             levels.append(level := Level())
@@ -114,11 +115,11 @@ class Prover:
         self._written += search.written
         return answer
 
-    def _offer(self, sites: list[int]) -> None:
-        coalition = self._problem.coalition(sites)
+    def _try_coalition(self, sites: list[int]) -> None:
+        coalition = self._problem.deviation(sites)
         if coalition.gain > self._alpha:
             self._found(coalition)
-            if isinstance(coalition.gain, float):
+            if coalition.gain == INFINITY:
                 raise Unbounded
             self._alpha, self._blocking = coalition.gain, None
 
@@ -128,9 +129,9 @@ class Prover:
             return blocking
         sites = members(candidates)
         rows = np.array(sites, np.intp)
-        balls = self._problem.distances.within(cap / self._alpha, rows, self._budget)
+        near = balls(self._problem.distances, cap / self._alpha, rows, self._budget)
         graph = [0] * len(blocking)
-        for site, ball in zip(sites, balls, strict=True):
+        for site, ball in zip(sites, near, strict=True):
             graph[site] = blocking[site] & ball
         return graph
 

@@ -28,16 +28,19 @@ def case_tree(
     ranked: RankedInstance, coalitions: Sequence[Coalition], threshold: Threshold
 ) -> Leaf | Split | None:
     """The coalitions must block every clustering. None if the tree would be too large."""
-    grower = _Grower(ranked, coalitions, threshold)
-    best = grower.grow([], 0, MAX_LEAVES, width=1)
+    search = _TreeSearch(ranked, coalitions, threshold)
+    best = search.grow([], 0, MAX_LEAVES, width=1)
     for width in range(2, len(ranked.sites)):
         if best is not None:
-            best = grower.grow([], 0, best.leaves - 1, width) or best
+            best = search.grow([], 0, best.leaves - 1, width) or best
     return best
 
 
-class _Grower:
-    """A fact is a demand that some coalition makes of a member. A set of facts is an integer."""
+class _TreeSearch:
+    """A fact is "site i loses at least x". A coalition blocks once one fact holds for each member.
+
+    A set of facts is the bits of an integer.
+    """
 
     def __init__(
         self, ranked: RankedInstance, coalitions: Sequence[Coalition], threshold: Threshold
@@ -69,7 +72,7 @@ class _Grower:
             i: self._outcomes(clusters, facts, i) for i in self.ranked.sites if i not in placed
         }
         best = None
-        for site in sorted(outcomes, key=lambda i: sum(map(self._distance, outcomes[i])))[:width]:
+        for site in sorted(outcomes, key=lambda i: sum(map(self._work_left, outcomes[i])))[:width]:
             branches: list[Leaf | Split] = []
             options, spare = placements(clusters, site, self.ranked.k), limit - len(outcomes[site])
             for option, known in zip(options, outcomes[site], strict=True):
@@ -93,7 +96,7 @@ class _Grower:
             outcomes.append(known)
         return [*outcomes, facts] if len(clusters) < self.ranked.k else outcomes
 
-    def _distance(self, facts: int) -> int:
+    def _work_left(self, facts: int) -> int:
         """A guess at the work left: less for each coalition that is close to blocking."""
         missing = [(need & ~facts).bit_count() for need in self.needs.values()]
         return 0 if 0 in missing else (1 << 80) // (1 + sum((1 << 40) >> n for n in missing))

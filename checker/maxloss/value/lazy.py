@@ -82,15 +82,17 @@ def _blocking(
     ranked: RankedInstance, clusters: Clusters, alpha: Factor, budget: Budget
 ) -> list[Coalition]:
     """Disjoint coalitions that gain α or more; none only if there is no such coalition."""
-    graph, unhappy = ranked.graph(clusters, alpha, strictly=False)
+    graph, candidates = ranked.graph(clusters, alpha, strictly=False)
     weights, found = list(ranked.instance.weights), []
-    while isinstance(answer := find_clique(graph, weights, unhappy, ranked.quota, budget), Clique):
-        found.append(_tightened(ranked, answer.members))
-        unhappy &= ~as_set(found[-1])
+    while isinstance(
+        answer := find_clique(graph, weights, candidates, ranked.quota, budget), Clique
+    ):
+        found.append(_minimal(ranked, answer.members))
+        candidates &= ~as_set(found[-1])
     return found
 
 
-def _tightened(ranked: RankedInstance, clique: Coalition) -> Coalition:
+def _minimal(ranked: RankedInstance, clique: Coalition) -> Coalition:
     """Drop the members with the largest losses while the rest are enough, for a stronger clause."""
     members, weights = list(clique), ranked.instance.weights
     spare = sum(weights[i] for i in members) - ranked.quota

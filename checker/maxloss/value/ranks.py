@@ -9,9 +9,11 @@ from itertools import combinations
 import numpy as np
 from gmpy2 import mpq
 
-from checker.bitsets import as_set, as_sets
+from checker.bitsets import as_set
+from checker.budget import Budget
 from checker.exact import INFINITY, Factor, Number, gain
-from checker.instance import Instance
+from checker.instance import Instance, Table
+from checker.maxloss.losses import blocking_graph
 
 Coalition = tuple[int, ...]
 Clusters = list[list[int]]
@@ -47,7 +49,7 @@ class RankedInstance:
         self.ranks = [[0] * len(self.sites) for _ in self.sites]
         for (i, j), length in lengths.items():
             self.ranks[i][j] = self.ranks[j][i] = rank[length]
-        self._rank_array = np.array(self.ranks)
+        self._rank_table = Table(np.array(self.ranks, float), lambda i, j: mpq(self.ranks[i][j]))
         self.gain = cache(self._gain)
 
     def _gain(self, old: int, new: int) -> Factor:
@@ -66,26 +68,26 @@ class RankedInstance:
         def least_old(new: int) -> int:
             if new == 0:
                 return 1
-            if isinstance(alpha, float):
+            if alpha == INFINITY:
                 return len(self.lengths)
             return bisect_left(self.lengths, alpha * self.lengths[new])
 
         return least_old
 
     def demands(self, coalition: Coalition, threshold: Threshold) -> list[tuple[int, int]]:
-        """Each member, with the least old loss at which it would join."""
+        """Each member, with the least old loss from which it would gain enough."""
         return [(i, threshold(self.loss(i, coalition))) for i in coalition]
 
     def graph(self, clusters: Clusters, alpha: Factor, strictly: bool) -> tuple[list[int], int]:
         """The graph whose cliques gain α or more (or `strictly` more), and its vertices."""
         losses, bisect = self.losses(clusters), bisect_left if strictly else bisect_right
         cuts = [
-            1 if isinstance(alpha, float) else bisect(self.lengths, self.lengths[losses[i]] / alpha)
+            1 if alpha == INFINITY else bisect(self.lengths, self.lengths[losses[i]] / alpha)
             for i in self.sites
         ]
-        edges = self._rank_array < np.minimum.outer(cuts, cuts)
-        np.fill_diagonal(edges, False)
-        return as_sets(edges), as_set(i for i in self.sites if losses[i])
+        radii = [mpq(2 * cut - 1, 2) for cut in cuts]  # between two ranks, so that nothing ties
+        graph = blocking_graph(self._rank_table, radii, Budget())
+        return graph, as_set(i for i in self.sites if losses[i])
 
     def size(self, coalition: Iterable[int]) -> tuple[int, int]:
         """The agents at the least q, and how many more there are at each next q."""

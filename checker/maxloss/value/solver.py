@@ -8,12 +8,12 @@ from functools import cached_property
 from checker.budget import STOPPED, Budget
 from checker.certificate import Certificate, Writer
 from checker.errors import InputError
-from checker.exact import Alpha, Factor, Number
+from checker.exact import INFINITY, Alpha, Factor, Number
 from checker.instance import Instance
-from checker.triangles.worst import Violation
 from checker.maxloss.value import enumeration
 from checker.maxloss.value.evidence import lower_evidence, upper_evidence
 from checker.maxloss.value.ranks import Coalition, RankedInstance, Solution
+from checker.triangles.worst import Violation
 from checker.verifier.maxloss.clauses import is_encodable
 
 MAX_ROUNDS = 1000
@@ -102,7 +102,7 @@ class CoreValue:
             place = {site: m for m, group in enumerate(self.twins) for site in group}
             own = {name: tuple(sorted({place[i] for i in c})) for name, c in (named or {}).items()}
             lower = lower_evidence(RankedInstance(merged, self.k), solution, own, writer)
-        if not isinstance(solution.at_most, float):
+        if solution.at_most != INFINITY:
             upper = upper_evidence(merged, self.k, solution)
         claim = {"notion": "value", **writer.bounds(solution.at_least, solution.at_most)}
         claim |= {"pseudometric": pseudometric, "every_k": every_k}
@@ -123,7 +123,9 @@ def solve(
     twins = instance.distances.twins()
     merged = instance.merge(twins)
     best = Solution([list(range(len(twins)))])
-    watched = _Watched(budget or Budget(), best, instance.distances.squared, asked or 1)
+    until_answered = _UntilAnswered(
+        budget or Budget(), best, instance.distances.squared, asked or 1
+    )
     with suppress(_Answered, *STOPPED):
         if enumeration.is_enumerable(len(twins), k, bool(merged.slopes)):
             enumeration.settle(RankedInstance(merged, k), best, budget or Budget())
@@ -134,7 +136,7 @@ def solve(
                 "partitions into k clusters; set q to claim one size"
             )
         else:
-            _search(merged, k, best, watched)
+            _search(merged, k, best, until_answered)
     return CoreValue(instance, k, twins, best, asked)
 
 
@@ -156,7 +158,7 @@ class _Answered(Exception):
     """The best clustering is good enough."""
 
 
-class _Watched(Budget):
+class _UntilAnswered(Budget):
     """A budget that reports the best clustering's audit, and ends when that is good enough."""
 
     def __init__(self, whole: Budget, best: Solution, squared: bool, enough: Factor) -> None:

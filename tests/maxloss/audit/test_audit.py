@@ -16,7 +16,7 @@ import checker
 from checker.budget import OutOfTime
 from checker.exact import Scope
 from checker.instance import Instance, Table
-from checker.maxloss.audit import audit_clustering, bounds, guesses, prover
+from checker.maxloss.audit import audit_clustering, bounds, local_search, prover
 from checker.verifier import verify_text
 from tests.support import Countdown, points_of
 
@@ -198,7 +198,7 @@ def widest_by_enumeration(table, labels, quota, notion):
 @pytest.mark.parametrize("guided", [True, False])
 def test_larger_audits_match_another_clique_solver(notion, guided, monkeypatch):
     if not guided:  # the exact search must be right with no help from floats
-        monkeypatch.setattr(prover, "climb", lambda *_: [])
+        monkeypatch.setattr(prover, "improvements", lambda *_: [])
     for seed in range(5):
         rng = np.random.default_rng(seed)
         points, labels = rng.normal(size=(45, 3)), rng.integers(0, 4, 45)
@@ -259,7 +259,7 @@ def test_the_certificate_does_not_depend_on_timing(cloud, notion, monkeypatch):
 def test_the_guesses_for_huge_inputs_lead_to_the_same_audit(cloud, notion, limits, monkeypatch):
     expected = audit_clustering(*cloud, 5, notion).alpha
     for name, value in limits.items():
-        monkeypatch.setattr(guesses, name, value)
+        monkeypatch.setattr(local_search, name, value)
     monkeypatch.setattr(prover, "SLOW_CLIMB", 0)
     assert verified(audit_clustering(*cloud, 5, notion)).alpha == expected
 

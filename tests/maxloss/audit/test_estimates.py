@@ -8,6 +8,7 @@ from gmpy2 import mpq
 
 from checker.budget import Budget
 from checker.instance import distances, points
+from checker.maxloss.losses import balls, blocking_graph, losses
 from tests.support import points_of
 
 COORDINATES = {
@@ -47,13 +48,13 @@ def test_losses_and_graphs_are_exact_at_ties_and_near_them(clouds):
     for cloud in clouds:
         sites = range(len(cloud))
         table = [[cloud.exact(i, j) for j in sites] for i in sites]
-        assert cloud.losses(sites) == list(map(max, table))
+        assert list(losses(cloud, [sites], Budget()).values()) == list(map(max, table))
         bounds = [rng.choice(row) * (1 + mpq(rng.randint(-1, 1), 10**40)) for row in table]
-        assert cloud.closer(bounds) == [
+        assert blocking_graph(cloud, bounds, Budget()) == [
             sum(1 << j for j in sites if j != i and table[i][j] < min(bounds[i], bounds[j]))
             for i in sites
         ]
         for bound in bounds[:5]:
-            assert cloud.within(bound, np.array(sites[1:]), Budget()) == [
+            assert balls(cloud, bound, np.array(sites[1:]), Budget()) == [
                 sum(1 << j for j in sites if row[j] < bound) for row in table[1:]
             ]

@@ -17,7 +17,8 @@ SAMPLE = 1000  # sites
 LEAST_SAMPLED_QUOTA = 30
 CENTRES = 64  # sites around which a ball is measured
 BALLS = 3  # of those, the ones whose every pair is measured
-# A pool holds this many quotas. Below 2, a matching bound usually settles it at once.
+# A better coalition is sought in a pool of this many quotas. Below 2, a matching bound usually
+# settles it at once.
 POOL = 1.5
 LARGEST_POOL = 16_000  # sites, whose gains take a gigabyte
 EFFORT = 20  # steps of clique search before a guess is given up
@@ -31,17 +32,17 @@ def first_guess(problem: Problem, budget: Budget) -> Indices:
         return _best_ball(problem, budget)
     sample = problem.sample(stride)
     start = _best_ball(sample, budget)
-    members = stride * [start, *climb(sample, start, 0, budget)][-1]
+    members = stride * [start, *improvements(sample, start, 0, budget)][-1]
     sites = np.arange(len(problem.weights))
     gains = _gains(problem, members, sites, budget, _cap(problem, members))
-    # Not the worst gain: a sample has few extreme members, and would let in strays on every side.
+    # A sample has few extreme members, so ranking by the worst gain would admit far sites.
     with np.errstate(divide="ignore", over="ignore"):
-        strain = np.square(1 / gains).sum(axis=0)
-    return _first(problem, np.argsort(strain), problem.quota)
+        total_distance = np.square(1 / gains).sum(axis=0)
+    return _first(problem, np.argsort(total_distance), problem.quota)
 
 
 def _best_ball(problem: Problem, budget: Budget) -> Indices:
-    """The best of the coalitions in which a site takes those that suit it best."""
+    """The best of the coalitions of a site and those with which it would gain most."""
     sites = np.arange(len(problem.weights))
     rows = _gains(problem, sites[:: 1 + len(sites) // CENTRES], sites, budget)
     balls = [_first(problem, np.argsort(-row), problem.quota) for row in rows]
@@ -51,20 +52,22 @@ def _best_ball(problem: Problem, budget: Budget) -> Indices:
     return tightest[int(np.argmax(gains))]
 
 
-def climb(problem: Problem, members: Indices, beat: float, budget: Budget) -> Iterator[Indices]:
-    """Ever better coalitions that gain more than `beat`, each from the sites near the last."""
-    beat = min(beat, LARGEST)
+def improvements(
+    problem: Problem, members: Indices, best: float, budget: Budget
+) -> Iterator[Indices]:
+    """Ever better coalitions that gain more than `best`, each from the sites near the last."""
+    best = min(best, LARGEST)
     while True:
         cap = _cap(problem, members)
-        ranking = _ranking(problem, members, beat, cap, budget)
+        ranking = _ranking(problem, members, best, cap, budget)
         pool = _first(problem, ranking, POOL * problem.quota + 4)[::-1]
         if len(pool) > LARGEST_POOL:
             return
-        start = beat
-        for clique, factor in _bisect(problem, pool, cap, beat, budget):
-            members, beat = pool[clique], factor
+        start = best
+        for clique, factor in _bisect(problem, pool, cap, best, budget):
+            members, best = pool[clique], factor
             yield members
-        if beat == start:
+        if best == start:
             return
 
 
@@ -99,20 +102,20 @@ def _first(problem: Problem, order: Indices, agents: float) -> Indices:
 
 
 def _ranking(
-    problem: Problem, members: Indices, beat: float, cap: float, budget: Budget
+    problem: Problem, members: Indices, best: float, cap: float, budget: Budget
 ) -> Indices:
     """All sites, from those that conflict with the fewest members, and the least badly."""
     sites = np.arange(len(problem.weights))
     conflicts, worst = np.zeros(len(sites)), np.full(len(sites), np.inf)
     for rows in problem.distances.blocks(members, len(sites)):
         gains = _gains(problem, rows, sites, budget, cap)
-        conflicts += (gains <= beat).sum(axis=0, dtype=np.int32)
+        conflicts += (gains <= best).sum(axis=0, dtype=np.int32)
         worst = np.minimum(worst, gains.min(axis=0))
     return np.lexsort((-worst, conflicts))
 
 
 def _bisect(
-    problem: Problem, pool: Indices, cap: float, beat: float, budget: Budget
+    problem: Problem, pool: Indices, cap: float, best: float, budget: Budget
 ) -> Iterator[tuple[Indices, float]]:
     """Ever better coalitions inside the pool, as places in it, with their gains."""
     gains = _gains(problem, pool, pool, budget, cap)
@@ -132,12 +135,12 @@ def _bisect(
         inside[clique] = True
         return clique, float(gains.min(axis=0, where=inside[:, None], initial=np.inf)[clique].min())
 
-    threshold, stride = beat, 1.02
+    threshold, stride = best, 1.02
     while found := above(threshold):
         yield found
-        beat = found[1]
-        threshold, stride = min(beat * stride, LARGEST), stride * stride
-    between = gains[(gains > beat) & (gains <= threshold)]
+        best = found[1]
+        threshold, stride = min(best * stride, LARGEST), stride * stride
+    between = gains[(gains > best) & (gains <= threshold)]
     while len(between):
         middle = np.partition(between, len(between) // 2)[len(between) // 2]
         if found := above(float(np.nextafter(middle, np.float32(0)))):
