@@ -13,7 +13,7 @@ from checker.errors import InputError
 from checker.files import read_text
 from checker.instance import Instance, Table
 from checker.readers.arrays import read_npy
-from checker.readers.cells import as_text, is_missing, is_word, name_of, shown
+from checker.readers.cells import as_text, is_missing, name_of, shown
 from checker.readers.labelfiles import Written, from_python, from_text
 from checker.readers.matching import Run, match, part_name
 from checker.readers.options import Match, Question, about
@@ -93,8 +93,8 @@ def read_labels(
 
 
 def _spelled(label: object) -> str:
-    """1, 1.0 and 1.0e+00 are one label, and so is a word however its accents are encoded."""
-    text = unicodedata.normalize("NFC", name_of(as_text(label)))
+    """1, 1.0 and 1.0e+00 are one label, and so is a word however its letters are encoded."""
+    text = unicodedata.normalize("NFKC", name_of(as_text(label)))
     number = text.replace("−", "-")
     is_whole = _WHOLE.fullmatch(number) and Decimal(number) == int(Decimal(number))
     return str(int(Decimal(number))) if is_whole else text
@@ -104,7 +104,8 @@ def _checked(written: Written, names: set[str]) -> list[str]:
     """The labels as text, unless one is missing or looks like a slip."""
     texts = list(map(as_text, written.labels))
     spelling = {text: _spelled(text) for text in dict.fromkeys(texts)}
-    labels, words = [spelling[text] for text in texts], set(filter(is_word, spelling.values()))
+    labels = [spelling[text] for text in texts]
+    words = {label for label in spelling.values() if not re.fullmatch(r"-?[0-9.]+", label)}
     few_words = 2 * sum(label in words for label in labels) < len(labels) and not words <= names
     by_case: dict[str, str] = {}
     for text, label in spelling.items():

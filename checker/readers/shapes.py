@@ -1,6 +1,7 @@
 """Find the names and the shape of a distance table: a square, a triangle or a condensed vector."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -64,15 +65,14 @@ def find_layout(sheet: Sheet, options: ReadOptions) -> Layout:
         raise faults[0]
     if guessed:
         layout, guessed = hollow[-1]
-        if not _are_names(layout.sheet, guessed, sheet):
+        if not _are_names(layout, guessed, sheet):
             doubt = "without the numbers in its first row or column this is a table"
-            raise Question(f"{doubt}, or else a line is missing", {as_names: guessed}, guessed)
+            raise Question(f"{doubt}, or else it is damaged", {as_names: guessed}, guessed)
         return layout
     for other, more in others[:1]:
         if _is_counted(sheet, other.sheet):
             return other
-        distances = [other.square[0, 1:], other.square[-1, :-1]]
-        if list(more) == ["names"] and could_identify(np.array(other.sheet.names), distances, True):
+        if list(more) == ["names"] and _could_identify(other):
             raise Question(
                 "the numbers in the first column could be names or distances",
                 {as_names: more, "if they are distances": {"names": NO_NAMES}},
@@ -100,17 +100,29 @@ def _margins(sheet: Sheet, options: ReadOptions) -> Iterator[tuple[Sheet, Labell
             yield below.with_names(), guessed if named else guessed | {"names": sheet.first_column}
 
 
-def _are_names(inner: Sheet, guessed: LabelledOptions, whole: Sheet) -> bool:
-    """Whether numbers in the margins are plainly names, and not what a lost line leaves over."""
-    rows, columns = inner.names or (), inner.header or ()
+def _are_names(layout: Layout, guessed: LabelledOptions, whole: Sheet) -> bool:
+    """Whether numbers in the margins are plainly names, and not the distances of an agent whose
+    row, column or 0 is lost."""
+    rows, columns = layout.sheet.names or (), layout.sheet.header or ()
     margins = [side for key, side in (("names", rows), ("header", columns)) if key in guessed]
-    corner = whole.header[0] if whole.header else whole.cells[0, 0]
-    return (
-        set(rows) == set(columns)
-        or (bool(rows and columns) and (corner == "" or len(set(columns) - set(rows)) == 1))
-        or _is_counted(whole, inner)
-        or all(is_consecutive(side) or all(x[-1:].isalpha() for x in side) for side in margins)
-    )
+    if _is_counted(whole, layout.sheet) or all(map(is_consecutive, margins)):
+        return True
+    if all(name[-1:].isalpha() for side in margins for name in side):  # such as 1A, 2B
+        return True
+    if len(margins) == 1:
+        return set(rows) == set(columns) or (
+            bool(rows and columns) and (whole.header or whole.cells[0])[0] == ""
+        )
+    corner = whole.cells[0, 0]
+    is_heading = is_word(corner) and not any(map(str.isdigit, corner))
+    has_no_corner = corner in (rows[0], columns[0]) and whole.cells[0, -1] == ""
+    unlike = _could_identify(layout) or any(re.match("0[0-9]", name) for name in rows)
+    return is_heading or has_no_corner or (corner == "" and (unlike or rows[0] not in columns))
+
+
+def _could_identify(layout: Layout) -> bool:
+    distances = [layout.square[0, 1:], layout.square[-1, :-1]]
+    return could_identify(np.array(layout.sheet.names), distances, is_first=True)
 
 
 def _is_counted(whole: Sheet, inner: Sheet) -> bool:

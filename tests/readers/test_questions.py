@@ -182,3 +182,9 @@ def test_a_claim_file_of_version_1_reads_its_data_as_it_did(corecheck, saved, na
     claim = saved(f"instance = '{CASES / name}'\nk = 2\nvalue = {value}", "claim.toml")
     assert corecheck("certify", claim, "--out", claim.parent).code == 0
     assert f"the data is read with {flags}." in claim.with_suffix(".json").read_text()
+
+
+@pytest.mark.parametrize("corner", ["", "NaN", "n/a", "#DIV/0!", "about 0"])
+def test_a_damaged_first_cell_does_not_turn_distances_into_names(saved, corner):
+    with refused("damaged"):
+        checker.load(saved(corner + (CASES / "table.csv").read_text()[1:]))

@@ -260,7 +260,7 @@ def test_the_guesses_for_huge_inputs_lead_to_the_same_audit(cloud, notion, limit
     expected = audit_clustering(*cloud, 5, notion).alpha
     for name, value in limits.items():
         monkeypatch.setattr(local_search, name, value)
-    monkeypatch.setattr(prover, "SLOW_CLIMB", 0)
+    monkeypatch.setattr(prover, "LARGE_COALITION", 0)
     assert verified(audit_clustering(*cloud, 5, notion)).alpha == expected
 
 
