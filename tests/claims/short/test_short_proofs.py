@@ -22,7 +22,15 @@ from checker.claims.short.argument import (
     relabelled,
 )
 from checker.errors import InputError
-from tests.support import CERTIFICATES, agent_table, bundled, instance_of, perturbed, symmetric
+from tests.support import (
+    CERTIFICATES,
+    ROOT,
+    agent_table,
+    bundled,
+    instance_of,
+    perturbed,
+    symmetric,
+)
 
 
 def verdict_of(instance, k):
@@ -163,6 +171,13 @@ def test_it_is_a_replay_that_a_certificate_can_carry(name):
     assert list(carried.replay.steps) == list(proof.replay.steps)
     statements = sum(len(step.get("show", [])) for step in proof.section["steps"])
     assert statements >= proof.argument.length
+
+
+@pytest.mark.parametrize("name", ["theorem-1", "metric-12", "metric-18"])
+def test_the_docs_give_its_size(name):
+    argument = proved(name)[1].argument
+    page = (ROOT / "docs" / "replays.md").read_text(encoding="utf-8")
+    assert f"| `{name}` | {argument.count} | {argument.length} |" in page
 
 
 def test_what_it_finds_in_an_instance():
