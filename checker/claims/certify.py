@@ -47,7 +47,7 @@ def derive(claim: Claim) -> Certificate:
             try:
                 section = replay(claim.proof, space, bound, optimum, writer)
             except Refuted as error:
-                raise _together(error, fault) from None
+                raise _step_failure(error, fault) from None
         if fault:
             raise fault
         return replace(result, solution=replace(result.solution, at_least=bound)).certificate_in(
@@ -125,8 +125,8 @@ def _counterexample(claim: Claim, bound: Factor, sizes: int) -> Refuted | None:
     return None
 
 
-def _together(step: Refuted, fault: Refuted | None) -> Refuted:
-    """A failed step, and whether the claim falls with it."""
+def _step_failure(step: Refuted, fault: Refuted | None) -> Refuted:
+    """The failure of a step, with whether the claim itself is true."""
     if fault is None:
         verdict = "the claim itself is true"
     else:

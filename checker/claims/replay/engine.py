@@ -7,7 +7,7 @@ from typing import Any
 
 from checker.certificate import Writer
 from checker.certificate.clusterings import spell_counts
-from checker.claims.replay.examples import optimum_with_split_dummies, simplest, written
+from checker.claims.replay.examples import as_json, optimum_with_split_dummies, simplest
 from checker.claims.replay.proof import Draft, Proof
 from checker.errors import InputError, Refuted
 from checker.exact import Number
@@ -109,7 +109,7 @@ def _refute(replayed: Replay, step: Step) -> None:
     printed["counterexample"] = None
     if not (patterns := replayed.printed_failures(step)):
         raise Refuted(step.name, "its printed form is marked as false, and it is true")
-    printed["counterexample"] = written(replayed.space, simplest(replayed, patterns))
+    printed["counterexample"] = as_json(replayed.space, simplest(replayed, patterns))
 
 
 def _refute_padding(replayed: Replay, step: Draft, optimum: list[list[int]]) -> None:

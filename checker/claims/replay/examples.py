@@ -13,7 +13,7 @@ from checker.verifier.replay.padding import split_sites
 from checker.verifier.replay.patterns import Counts, Pattern, pattern_of
 from checker.verifier.replay.steps import Replay
 
-MAX_COMPARED = 5_000
+MAX_COMPARED = 5_000  # patterns, in the search for the least q
 
 Example = tuple[int, Counts]  # q, and the clustering
 
@@ -23,11 +23,11 @@ def simplest(replay: Replay, patterns: Mask) -> Example:
     chosen = [replay.patterns[p] for p in members(patterns)]
     fewest = min(sum(map(len, pattern.clusters)) for pattern in chosen)
     plain = [pattern for pattern in chosen if sum(map(len, pattern.clusters)) == fewest]
-    examples = [realised(replay, pattern) for pattern in plain[:MAX_COMPARED]]
+    examples = [_example_of(replay, pattern) for pattern in plain[:MAX_COMPARED]]
     return min(examples, key=lambda example: example[0])
 
 
-def realised(replay: Replay, pattern: Pattern) -> Example:
+def _example_of(replay: Replay, pattern: Pattern) -> Example:
     """Each site puts one agent in each of its clusters, and the rest where the pattern needs."""
     space, anchor = replay.space, replay.anchor
 
@@ -62,6 +62,6 @@ def optimum_with_split_dummies(
     return None
 
 
-def written(space: Space, example: Example) -> dict[str, object]:
+def as_json(space: Space, example: Example) -> dict[str, object]:
     q, counts = example
     return {"q": q, "clusters": [{space.names[i]: n for i, n in own.items()} for own in counts]}

@@ -9,7 +9,7 @@ from checker.exact.syntax import COMPARISONS, Node
 
 Tree = list[object]  # an operator and its operands; a number is ["number", its value]
 
-MEASURES = ("alpha", "loss", "d")
+VARYING = ("alpha", "loss", "d")
 
 
 @dataclass(frozen=True)
@@ -78,15 +78,15 @@ class Notation:
 
     def term(self, node: Node) -> Tree:
         match node:
-            case _ if not _measures(node):
+            case _ if not _varies(node):
                 return ["number", self._number(node)]
             case Node("name"):
                 return ["alpha"]
             case Node("call", (_,) | (_, _), "loss") | Node("call", (_, _), "d"):
                 return [node.word, *map(self.agents, node.parts)]
             case Node("*", parts):
-                constant = tuple(part for part in parts if not _measures(part))
-                factors = [Node("*", constant)] * bool(constant) + list(filter(_measures, parts))
+                constant = tuple(part for part in parts if not _varies(part))
+                factors = [Node("*", constant)] * bool(constant) + list(filter(_varies, parts))
                 product = self.term(factors[0])
                 for factor in factors[1:]:
                     product = ["times", product, self.term(factor)]
@@ -101,10 +101,10 @@ class Notation:
         return self.numbers[-1]
 
 
-def _measures(node: Node) -> bool:
+def _varies(node: Node) -> bool:
     """Whether the term depends on α or on the clustering."""
-    own = node.word == "alpha" if node.kind == "name" else node.word in MEASURES
-    return own or any(map(_measures, node.parts))
+    own = node.word == "alpha" if node.kind == "name" else node.word in VARYING
+    return own or any(map(_varies, node.parts))
 
 
 def _unknown(node: Node, wanted: str) -> InputError:

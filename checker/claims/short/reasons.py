@@ -88,6 +88,7 @@ class Derivation:
         return self._needed(premises).bit_count(), len(premises)
 
     def _ways(self, finding: Finding) -> Iterator[Deduction]:
+        """Each way to justify what a rule found."""
         for fact, reason in self._wordings(finding):
             if reason:
                 yield Deduction(fact, reason, _distinct(self._why_options(fact, reason)))
@@ -115,6 +116,7 @@ class Derivation:
                 yield finding
 
     def _blockers(self) -> Iterator[Deduction]:
+        """The contradictions that come from a coalition that is known to block."""
         problem, anchor = self.known.problem, self.known.problem.anchor
         for position in members(self.known.blocking()):
             coalition = problem.coalitions[position]
@@ -144,6 +146,7 @@ class Derivation:
                 yield fact.loss, None, (fact,)
 
     def _why_options(self, fact: Fact | None, reason: Pigeonhole | FarMate) -> Iterator[Premises]:
+        """Why the site is with one of the options, and why the fact holds for each of them."""
         problem, mates, site = self.known.problem, self.known.mates, reason.site
         if isinstance(reason, Pigeonhole):
             yield from (self._why_apart(*pair) for pair in combinations(reason.separate, 2))
@@ -161,6 +164,7 @@ class Derivation:
                 yield min((self._why_together(option, i) for i in far), key=self._weight)
 
     def _links(self, first: int, second: int) -> Premises:
+        """A chain of facts that puts the two sites together."""
         paths: dict[int, Premises] = {first: ()}
         while second not in paths:
             for fact in self.needs:
@@ -171,6 +175,7 @@ class Derivation:
         return paths[second]
 
     def _separation(self, first: int, second: int) -> Premises:
+        """A fact that keeps a mate of one from a mate of the other, and the links to those."""
         problem, mates = self.known.problem, self.known.mates
         ways = []
         for fact in self.needs:

@@ -30,7 +30,7 @@ from checker.errors import InputError
 
 MAX_CASES = 60
 EFFORT = 60  # the splits tried at each place, times the cases of the greedy proof
-MAX_WIDTH = 15
+MAX_WIDTH = 15  # the most splits that are tried at one place
 CASE_COST = 2  # a case is as much to read as this many deductions
 GROWTH = mpq(15, 14)  # of a proof, with each fact that is still open
 
@@ -133,11 +133,8 @@ def _open_facts(known: Knowledge) -> Iterator[Fact]:
     yield from (Together(i, j) for i, j in known.open_pairs())
     for i in problem.sites:
         for (_, before), (loss, refused) in pairwise(problem.refused[i].items()):
-            if (
-                before != refused
-                and loss > known.least[i]
-                and problem.far[i][loss] & ~known.apart[i]
-            ):
+            is_open = loss > known.least[i] and problem.far[i][loss] & ~known.apart[i]
+            if is_open and before != refused:
                 yield LosesAtLeast(i, loss)
 
 
