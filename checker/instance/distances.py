@@ -31,6 +31,22 @@ def groups_of(keys: Iterable[Hashable]) -> list[list[int]]:
     return list(groups.values())
 
 
+def decimal_digits(floats: Floats) -> tuple[Floats, int] | None:
+    """Short decimals as whole numbers, and the places that their point has moved by.
+
+    A decimal of at most 15 digits that has an entry's float is that entry.
+    """
+    largest = max(floats.max(), -floats.min())
+    for places in range(23):  # these powers of ten are floats
+        scale = 10.0**places
+        if largest * scale >= 1e15:
+            break
+        # With too few places the first row usually fails, which saves checking the rest.
+        if all(np.array_equal(np.rint(x * scale) / scale, x) for x in (floats[0], floats)):
+            return np.rint(floats * scale), places
+    return None
+
+
 class Distances(ABC):
     """An estimate is within `margin` of the distance over `unit`, clipped at 1e300."""
 

@@ -118,11 +118,11 @@ def counts_rows(cells: Iterable[object]) -> bool:
 def could_identify(column: Cells, others: Iterable[Cells], is_first: bool) -> bool:
     """Whether a column could be the rows' identifiers: whole numbers, all different, that are
     consecutive, or that stand apart from the other columns and come first or look like codes."""
-    numbers = integers(column)
+    numbers = integers(column) if len(set(column)) == len(column) else None
     if numbers is None or not 3 <= len(numbers) == len(set(numbers)):
         return False
     low, high = min(numbers), max(numbers)
-    rest = [integers(other) for other in others]
+    rest = [integers(other[:SAMPLE]) for other in others]
     apart = any(own is None or max(own) < low or high < min(own) for own in rest)
     like_codes = len(str(low)) == len(str(high)) >= 4 and any(x % 10 for x in numbers)
     leading = is_first and (high >= 100 or None in rest)

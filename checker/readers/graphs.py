@@ -91,7 +91,9 @@ def _all_pairs(sheet: Sheet) -> list[int]:
     """Two neighbouring columns that list nearly every pair of the same names or numbers, once."""
     for j in range(min(sheet.width - 1, 4)) if sheet.width > 2 else ():
         tails, heads = (list(map(str, sheet.cells[:, i])) for i in (j, j + 1))
-        n, pairs = len({*tails, *heads}), set(zip(tails, heads, strict=True))
+        if 0.4 * (n := len({*tails, *heads})) * (n - 1) > sheet.height:
+            continue
+        pairs = set(zip(tails, heads, strict=True))
         different = len({frozenset(pair) for pair in pairs if pair[0] != pair[1]})
         if len(pairs) >= 0.95 * sheet.height and different >= max(3, 0.4 * n * (n - 1)):
             return [j, j + 1]

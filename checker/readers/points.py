@@ -1,10 +1,9 @@
 """Rows of coordinates, as exact points."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import mul
-from typing import Any
 
 import gmpy2
 import numpy as np
@@ -13,9 +12,10 @@ from gmpy2 import mpq
 from checker.errors import InputError
 from checker.exact.scope import MAX_BITS
 from checker.instance import Instance, Points
+from checker.instance.distances import Floats, decimal_digits
 from checker.readers.cells import name_of, shown
 from checker.readers.columns import choose
-from checker.readers.numbers import narrowed, read_numbers
+from checker.readers.numbers import Numbers, Place, narrowed, read_numbers
 from checker.readers.options import ReadOptions
 from checker.readers.sheet import Sheet, numbered
 from checker.verifier.base.space import MAX_SITES
@@ -23,6 +23,8 @@ from checker.words import counted
 
 MAX_COLUMNS = 10_000
 MAX_COORDINATES = 10_000_000
+
+Scaled = tuple[list[int], int]  # a column as integers over one denominator
 
 _SUMMARY = re.compile(r"(?:grand )?(?:totals?|sum|mean|average):?", re.IGNORECASE)
 
@@ -39,9 +41,8 @@ def points_instance(sheet: Sheet, options: ReadOptions) -> tuple[Instance, list[
     if n * len(chosen) > MAX_COORDINATES:
         raise InputError(f"there are more coordinates than the limit of {MAX_COORDINATES:,}")
     standardize = options.get("standardize", False)
-    columns, weights = zip(
-        *(_scaled(*x, standardize) for x in _columns(sheet, chosen)), strict=True
-    )
+    columns, units = zip(*_scaled_columns(sheet, chosen), strict=True)
+    weights = [_weight(*scaled, standardize) for scaled in zip(columns, units, strict=True)]
 
     names = sheet.names or numbered(n)
     notes = ["Each column is divided by its standard deviation."] * standardize
@@ -77,36 +78,56 @@ def _require_distinct(names: Sequence[str], sheet: Sheet) -> None:
             )
 
 
-def _columns(sheet: Sheet, chosen: list[int]) -> list[tuple[list[Any], str]]:
-    """Each column's exact values, and its place. Text is read together, for one decimal mark."""
-    n, cells, found = sheet.height, {j: narrowed(sheet.cells[:, j]) for j in chosen}, []
+def _scaled_columns(sheet: Sheet, chosen: list[int]) -> Iterator[Scaled]:
+    """Columns of text are read together, since they share one decimal mark."""
+    n, cells = sheet.height, {j: narrowed(sheet.cells[:, j]) for j in chosen}
     for _, alike in groupby(chosen, key=lambda j: cells[j].dtype == object):
         group = list(alike)
 
         def place(index: int, group: list[int] = group) -> str:
             return sheet.place(index % n, group[index // n])
 
-        exact = read_numbers(np.concatenate([cells[j] for j in group]), sheet, place).exact
+        numbers = read_numbers(np.concatenate([cells[j] for j in group]), sheet, place)
         for start in range(0, n * len(group), n):
-            values = list(map(exact, range(start, start + n)))
-            if (kinds := list(map(type, values))).count(mpq) < n:
-                raise InputError(
-                    f"{place(start + [kind is mpq for kind in kinds].index(False))}: the coordinate"
-                    " is irrational; write such points in an instance file, under [points]"
-                )
-            found.append((values, place(start)))
-    return found
+            floats = numbers.floats[start : start + n]
+            quick = numbers.form and (_binary if numbers.form == "binary" else _decimal)(floats)
+            yield quick or _rational(numbers, range(start, start + n), place)
 
 
-def _scaled(values: list[mpq], place: str, standardize: bool) -> tuple[list[int], mpq]:
-    """A column as integers, and the weight of their squared differences. Standardising divides
-    by the population deviation, as scikit-learn does."""
-    unit, n = gmpy2.mpz(1), len(values)
+def _binary(floats: Floats) -> Scaled:
+    fractions, exponents = np.frexp(floats)
+    mantissas = np.ldexp(fractions, 53).astype(np.int64)
+    zeros = np.bitwise_count((mantissas & -mantissas) - 1).astype(np.int64) * (mantissas != 0)
+    exponents = np.where(mantissas != 0, exponents - 53 + zeros, 0)
+    least = min(0, int(exponents.min()))
+    pairs = zip((mantissas >> zeros).tolist(), (exponents - least).tolist(), strict=True)
+    return [odd << shift for odd, shift in pairs], 1 << -least
+
+
+def _decimal(floats: Floats) -> Scaled | None:
+    found = decimal_digits(floats)
+    return found and (found[0].astype(np.int64).tolist(), 10 ** found[1])
+
+
+def _rational(numbers: Numbers, indices: range, place: Place) -> Scaled:
+    values, unit = [], gmpy2.mpz(1)
+    for index in indices:
+        if not isinstance(value := numbers.exact(index), mpq):
+            raise InputError(
+                f"{place(index)}: the coordinate is irrational; "
+                "write such points in an instance file, under [points]"
+            )
+        values.append(value)
     for denominator in {x.denominator for x in values}:
         if (unit := gmpy2.lcm(unit, denominator)).bit_length() > MAX_BITS:
             raise InputError(
-                f"{place}: the column's denominator is past the limit of {MAX_BITS} bits"
+                f"{place(indices[0])}: this column needs more than the limit of {MAX_BITS} bits"
             )
-    whole = [int(x * unit) for x in values]
+    return [int(x * unit) for x in values], int(unit)
+
+
+def _weight(whole: list[int], unit: int, standardize: bool) -> mpq:
+    """Of a squared difference. Standardising divides by the population's standard deviation."""
+    n = len(whole)
     spread = standardize and n * sum(map(mul, whole, whole)) - sum(whole) ** 2
-    return whole, mpq(n * n, spread) if spread else mpq(1, unit**2)
+    return mpq(n * n, spread) if spread else mpq(1, unit**2)
