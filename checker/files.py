@@ -81,7 +81,7 @@ class Output:
         with _writing(self.path):
             _real(self.path).parent.mkdir(parents=True, exist_ok=True)
             self.remember(data)
-            write_whole(self.path, data)
+            _write_whole(self.path, data)
 
     def is_own(self, content: bytes) -> bool:
         if self.recognise:
@@ -119,22 +119,20 @@ def check_outputs(outputs: Iterable[Output | None], inputs: Iterable[object] = (
         output.check()
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
+def _write_whole(path: Path, content: bytes) -> None:
     """Replace `path` in one step, so that a failed run leaves what was there."""
     target = _real(path)
     draft = target.with_name(f".corecheck-{secrets.token_hex(8)}.draft")
-    with _writing(path):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("xb") as file:
-                if target.exists():
-                    _copy_permissions(target, draft)
-                file.write(content.encode() if isinstance(content, str) else content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                _copy_permissions(target, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _copy_permissions(old: Path, new: Path) -> None:

@@ -8,6 +8,7 @@ from checker.budget import Budget
 from checker.cli.certificates import add_certificate, certificate_file, write_certificate
 from checker.cli.common import add_time_limit, answer, answering_anyway, complain, progress
 from checker.cli.data import add_data_arguments, read_options
+from checker.cli.summaries.origin import what_was_read
 from checker.errors import keeping
 from checker.files import check_outputs, output_at
 from checker.maxloss.value import CoreValue
@@ -63,6 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _lines(result: CoreValue, asked: str | None) -> Iterator[str]:
+    yield from what_was_read(result.instance)
     yield f"{counted(result.instance.agents, 'agent')}, k = {result.k}, quota {result.quota:,}"
     stopped = " (stopped early; both bounds are proved)" if result.status == "bounded" else ""
     yield f"Core value: {result.alpha}{stopped}"

@@ -42,6 +42,7 @@ class Cover:
             "complete": self.complete,
             "max_cliques": self.cap,
             "uncovered": self.uncovered,
+            "read": self.instance.origin,
             "notes": list(self.instance.notes),
         }
 

@@ -91,6 +91,7 @@ class Clustering:
             "clustering": self.clustering,
             "noise": self.noise,
             **self._figures(),
+            "read": self.instance.origin,
             "notes": list(self.notes),
         }
 
@@ -115,6 +116,10 @@ class Comparison:
         return len(self.rows)
 
     @property
+    def instance(self) -> Instance:
+        return self.rows[0].instance
+
+    @property
     def status(self) -> str:
         exact = not self.skipped and all(row.status == "exact" for row in self)
         return "exact" if exact else "bounded"
@@ -128,6 +133,7 @@ class Comparison:
             "status": self.status,
             "rows": [row.to_json() for row in self],
             "skipped": [{"method": method, "k": k} for method, k in self.skipped],
+            "read": self.instance.origin,
             "notes": list(self.notes),
         }
 

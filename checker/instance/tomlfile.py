@@ -9,6 +9,7 @@ from pathlib import Path
 
 from checker.errors import InputError, located
 from checker.files import read_text
+from checker.verifier.base.document import is_printable
 
 MAX_TOML_BYTES = 10_000_000
 
@@ -71,13 +72,13 @@ class Entry:
 
     def text(self) -> str:
         line = self._line()
-        if not (line and line.isprintable()):
+        if not (line and is_printable(line)):
             raise self.error("this is empty, or has an unprintable character")
         return line
 
     def prose(self) -> list[str]:
-        """Free text, as lines that a certificate can hold: none empty, and nothing invisible."""
-        lines = ("".join(filter(str.isprintable, entry._line())) for entry in self.one_or_more())
+        """Free text, as lines that a certificate can hold: none empty, and nothing unprintable."""
+        lines = ("".join(filter(is_printable, entry._line())) for entry in self.one_or_more())
         return list(filter(None, lines))
 
     def verbatim(self) -> str:

@@ -66,6 +66,7 @@ class MetricReport(Count):
             "clusters": [cluster.to_json() for cluster in self.clusters] or None,
             "graph": self.graph and self._graph_json(self.graph),
             "repair": self.repair and self.repair.to_json(),
+            "read": self.instance.origin,
             "notes": list(self.notes),
         }
 

@@ -138,3 +138,32 @@ def test_a_missing_extra_says_what_to_install(corecheck, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "jinja2", None)
     outcome = corecheck("report", CERTIFICATES / "plane-9.json", "-o", tmp_path / "page.html")
     assert (outcome.code, "corecheck[report]" in outcome.err) == (2, True)
+
+
+def test_the_value_of_a_table_that_is_no_metric_says_so(corecheck, tmp_path):
+    (tmp_path / "t.toml").write_text("k = 2\n[distances]\na = { b = 1, c = 9 }\nb = { c = 2 }")
+    text = corecheck("value", tmp_path / "t.toml").out
+    assert "not a metric. A violating triangle: a – c via b: 9 > 1 + 2" in text
+    violation = corecheck("value", tmp_path / "t.toml", "--json").json["violation"]
+    assert (violation["ends"], violation["via"]) == (["a", "c"], "b")
+    assert corecheck("value", PAPER, "--json").json["violation"] is None
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "value -k 2",
+        "audit --labels l.txt",
+        "metric",
+        "cluster --method greedy-capture -k 2",
+        "cluster --method greedy-capture -k 1..2",
+        "cluster --method cliques --threshold 1",
+    ],
+)
+def test_what_was_read_comes_first(words, corecheck, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "t.csv").write_text("0,1,2\n1,0,1\n2,1,0\n")
+    (tmp_path / "l.txt").write_text("a\na\nb\n")
+    read = corecheck(*words.split(), "t.csv", "--json").json["read"]
+    assert read == "the distances among 3 agents, from a square in t.csv"
+    assert corecheck(*words.split(), "t.csv").out.startswith(f"Read {read}.\n")

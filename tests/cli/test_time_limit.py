@@ -2,10 +2,12 @@
 
 import random
 import threading
+import time
 import tomllib
 
 import pytest
 
+import checker
 from checker import budget
 from checker.budget import Budget
 from checker.errors import OutOfTime
@@ -52,6 +54,22 @@ def test_an_import_is_not_cut_in_half(tmp_path, monkeypatch):
     (tmp_path / "slow_library.py").write_text("import time\ntime.sleep(0.5)\nwhole = True")
     monkeypatch.syspath_prepend(tmp_path)
     assert Budget(0).run(lambda: __import__("slow_library").whole)
+
+
+@pytest.mark.parametrize("command", ["audit", "value", "cluster"])
+def test_shortest_paths_stop(command, ring, corecheck):
+    labels = ["--labels", ring.with_name("labels.txt")] * (command == "audit")
+    start = time.process_time()
+    outcome = corecheck(command, ring, *labels, "--time-limit", 0.2, "--json")
+    assert time.process_time() - start < 10
+    assert outcome.code == 3
+    assert outcome.err == "corecheck: the time limit passed while reading the input\n"
+    assert outcome.json["status"] == "error"
+
+
+def test_python_raises_out_of_time(ring):
+    with pytest.raises(checker.OutOfTime):
+        checker.core_value(ring, time_limit=0.2)
 
 
 def test_a_claim_for_every_q_stops_and_one_size_is_claimed(corecheck, tmp_path, monkeypatch):

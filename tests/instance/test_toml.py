@@ -53,8 +53,12 @@ def test_windows_files_and_accents(read):
 
 
 def test_free_text_may_be_empty_or_hold_invisible_marks(read):
-    instance = read('title = ""\nnote = ["a\u200db", ""]\n[distances]\na.b = 1')
-    assert (instance.title, instance.notes) == ("", ("ab",))
+    instance = read('title = ""\nnote = ["a\u200bb\u200dc", ""]\n[distances]\na.b = 1')
+    assert (instance.title, instance.notes) == ("", ("ab\u200dc",))
+
+
+def test_a_name_may_hold_a_joiner(read):
+    assert read('[distances]\n"a\u200cb".c = 1').names == ["a\u200cb", "c"]
 
 
 def test_a_full_table_of_square_roots_is_held_as_squares(read):

@@ -1,5 +1,6 @@
 """An audit in words."""
 
+from checker.cli.summaries.origin import what_was_read
 from checker.cli.summaries.table import aligned
 from checker.maxloss.audit.result import Audit
 from checker.words import counted
@@ -10,6 +11,7 @@ LISTED = 12  # members, unless all are asked for
 def summary(audit: Audit, everyone: bool = False) -> str:
     name = "Core" if audit.notion == "core" else "FJR"
     lines = [
+        *what_was_read(audit.instance),
         f"{name} audit: {audit.alpha}",
         f"{counted(audit.instance.agents, 'agent')} in {counted(len(audit.clusters), 'cluster')}; "
         f"k = {audit.k}, so the quota is {audit.quota:,}.",

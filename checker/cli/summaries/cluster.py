@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from checker.cli.summaries.origin import what_was_read
 from checker.cli.summaries.table import aligned
 from checker.clustering.cover import Cover
 from checker.clustering.results import Clustering, Comparison, four_places
@@ -21,6 +22,7 @@ def summary(result: Clustering | Comparison | Cover) -> str:
     else:
         lines = _clustering(result) if isinstance(result, Clustering) else _comparison(result)
         notes = result.notes
+    lines = what_was_read(result.instance) + lines
     return "\n".join([*lines, *([""] if notes else []), *(f"Note: {note}" for note in notes)])
 
 

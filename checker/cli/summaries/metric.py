@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from checker.cli.summaries.origin import what_was_read
 from checker.cli.summaries.table import aligned
 from checker.exact import Real
 from checker.triangles.count import Count
@@ -16,7 +17,7 @@ MOST_CLUSTERS = 20
 
 
 def summary(report: MetricReport) -> str:
-    parts = [[_verdict(report)]]
+    parts = [[*what_was_read(report.instance), _verdict(report)]]
     rankings = {"excess": report.worst_by_excess, "ratio": report.worst_by_ratio}
     if report.worst_by_excess == report.worst_by_ratio:
         rankings = {"excess and by ratio": report.worst_by_excess}

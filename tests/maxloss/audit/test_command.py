@@ -24,7 +24,9 @@ def run(capsys, words, code=0):
 
 
 def test_the_text_names_the_factor_the_quota_and_each_member(capsys):
-    assert run(capsys, "line.csv --labels far.txt").out.startswith(
+    read, answer = run(capsys, "line.csv --labels far.txt").out.split("\n", 1)
+    assert read.startswith("Read 4 points")
+    assert answer.startswith(
         "Core audit: 10\n"
         "4 agents in 2 clusters; k = 2, so the quota is 2.\n\n"
         "Each member of this coalition of 2 agents gains a factor of at least 10\n"
