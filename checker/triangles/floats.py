@@ -7,7 +7,7 @@ import numpy as np
 from gmpy2 import mpq
 
 from checker.instance import Distances, Table
-from checker.instance.distances import Floats
+from checker.instance.distances import Floats, decimal_digits
 from checker.triangles.grid import DIGIT, Grid, aligned_digits
 
 
@@ -18,17 +18,11 @@ def float_grid(distances: Distances) -> Grid | None:
 
 
 def _decimal_grid(floats: Floats) -> Grid | None:
-    """A decimal of at most 15 digits that has an entry's float is that entry."""
-    largest = floats.max()
-    for places in range(23):  # these powers of ten are floats
-        scale = 10.0**places
-        if largest * scale >= 1e15:
-            break
-        # With too few places the first row usually fails, which saves checking the rest.
-        if all(np.array_equal(np.rint(x * scale) / scale, x) for x in (floats[0], floats)):
-            grid = _binary_grid(np.rint(floats * scale))
-            return grid and replace(grid, unit=grid.unit / 10**places)
-    return None
+    if (found := decimal_digits(floats)) is None:
+        return None
+    whole, places = found
+    grid = _binary_grid(whole)
+    return grid and replace(grid, unit=grid.unit / 10**places)
 
 
 def _binary_grid(floats: Floats) -> Grid | None:
