@@ -86,7 +86,7 @@ class _Writer:
 
     def case(self, case: Case, number: tuple[int, ...]) -> Iterator[Paragraph]:
         self.sentence += 2  # so that nothing in another paragraph is the sentence before
-        hypothesis = series(self._stated(fact, self._assumed(fact)) for fact in case.assume)
+        hypothesis = joined((self._stated(fact, self._assumed(fact)) for fact in case.assume), "; ")
         sentences = [say("{}.", hypothesis) if hypothesis else prose()]
         for separate, run in groupby(filter(self._is_new, case.deductions), _separate_sites):
             if separate:
@@ -112,10 +112,12 @@ class _Writer:
         return False
 
     def _symmetry(self, like: Symmetry, number: tuple[int, ...]) -> Prose:
-        site = self.gains.site
-        moves = [site(i) + symbols(" ↦ ") + site(j) for i, j in enumerate(like.image) if i != j]
+        from sympy.combinatorics import Permutation  # SymPy takes 0.4 s to import
+
+        cycles = Permutation(list(like.image)).cyclic_form
+        moves = (symbols(" ↦ ").join(map(self.gains.site, [*own, own[0]])) for own in cycles)
         model = _label((*number[:-1], like.case + 1))
-        return say("This is the image of {} under the symmetry {}.", model, joined(moves, ", "))
+        return say("This is the image of {} under the symmetry {}.", model, series(moves))
 
     def _sites(self, sites: Iterable[int], conjunction: str = "and") -> Prose:
         return series(map(self.gains.site, sites), conjunction)

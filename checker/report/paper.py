@@ -128,11 +128,10 @@ class Paper:
             diameter = self.subject.length(max(max(row(i)) for i in range(len(space.names))))
             where = say("at distance {} from all others", diameter.brief)
         body = say(
-            "For $k > ${}, add $k − ${} sites of $q$ agents each, {}. If no cluster consists of "
-            "agents of one new site alone, then that site blocks. If each has such a cluster, the "
-            "old agents lie in at most {} clusters, and the lower bound applies, since neither "
-            "removing agents nor splitting a cluster raises a loss. For the upper bound, make each "
-            "new site a cluster.",
+            "For $k > ${}, add $k − ${} sites of $q$ agents each, {}. A new site blocks unless "
+            "some cluster holds only its agents. So the old agents lie in at most {} clusters, and "
+            "the lower bound applies, since neither removing agents nor splitting a cluster raises "
+            "a loss. For the upper bound, make each new site a cluster.",
             *(k, k, where, k),
         )
         yield Paragraph(body, "More clusters.")

@@ -95,11 +95,11 @@ class WrittenProof:
         printed: Any = step.fields["printed"]
         if "cases" in printed:
             cases = series(map(self._place, printed["cases"]))
-            return say("It has only {}, which leave out {}.", cases, example)
+            return say("The paper has only {}, which leave out {}.", cases, example)
         claim = self._said(printed["show"]) if "show" in printed else self._blocked(printed)
         if "assume" in printed:
             claim = say("if {}, then {}", self._said(printed["assume"]), claim)
-        return say("It says in effect that {}, which fails for {}.", claim, example)
+        return say("The paper says in effect that {}, which fails for {}.", claim, example)
 
     def _children(self, step: Step) -> list[Step]:
         return [other for other in self.replay.steps.values() if other.under == step.name]
@@ -133,26 +133,39 @@ class WrittenProof:
 
     def _under(self, step: Step, depth: int) -> Iterator[Paragraph | Prose]:
         """The steps under this one. A `Prose` continues the paragraph before it."""
-        inside_another = False  # whether a hypothesis that no longer holds is still in view
+        previous = None
         for child in self._children(step):
-            heading = self._headings.get(child.name, "")
+            heading, mark = self._headings.get(child.name, ""), OURS * is_ours(child.fields)
             body, conclusion = self._sentences(child, bool(heading))
             if heading:
-                yield Paragraph(body, f"{heading}{OURS * is_ours(child.fields)}:", depth + 1)
+                yield Paragraph(body, f"{heading}{mark}:", depth + 1)
+            elif previous and self._narrows(previous):
+                has_own_words = remark(child.fields, "text") or self._is_case(child)
+                back = "" if has_own_words else self._return_to(step)
+                yield Paragraph(joined([back, prose(body, mark)]), "", depth)
             else:
-                body = prose(body, OURS * is_ours(child.fields))
-                if inside_another and not (remark(child.fields, "text") or self._is_case(child)):
-                    body = joined([f"Return to {self._place(step.name)}.", body])
-                yield Paragraph(body, "", depth) if inside_another else body
+                yield prose(body, mark)
             yield from self._under(child, depth + bool(heading))
-            if conclusion and self.replay.cases(child):
-                conclusion = joined([f"This ends {self._place(child.name)}.", conclusion])
-                yield Paragraph(conclusion, "", depth)
+            if conclusion and any(map(self._narrows, self._children(child)[-1:])):
+                yield Paragraph(joined([self._return_to(child), conclusion]), "", depth)
             elif conclusion:
                 yield conclusion
-            inside_another = self._is_case(child) or bool(
-                "assume" in child.fields and self._children(child)
-            )
+            previous = child
+
+    def _narrows(self, step: Step) -> bool:
+        """Whether a reader would take the step's hypothesis to hold in the sentences after it."""
+        text, below = remark(step.fields, "text"), self._children(step)
+        is_supposed = "assume" in step.fields and (below or (text and "{assume}" not in text))
+        return bool(self._is_case(step) or is_supposed or any(map(self._narrows, below)))
+
+    def _return_to(self, step: Step) -> Prose:
+        hypotheses: list[object] = []
+        while step.under:
+            hypotheses[:0] = filter(None, [step.fields.get("assume")])
+            step = self.replay.steps[step.under]
+        if not hypotheses:
+            return say("Take any clustering again.")
+        return say("Now suppose only that {}.", self._said(["and", *hypotheses]))
 
     def _sentences(self, step: Step, has_heading: bool) -> tuple[Prose, Prose]:
         """What comes before the steps under this one, and what comes after them."""
@@ -177,7 +190,7 @@ class WrittenProof:
             opening = say("Suppose that {}.", left["assume"])
         elif "assume" in left:
             return (say("If {}, then {}.", left["assume"], rest) if rest else prose()), prose()
-        lead = "Moreover, {}." if own else "Then {}." if opening else "We have {}."
+        lead = "Moreover, {}." if own else "Then {}." if opening else "Note that {}."
         body = joined([opening, own, say(lead, rest) if rest else ""])
         if "blocked" not in left:
             return body, prose()

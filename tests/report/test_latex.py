@@ -95,6 +95,15 @@ def test_a_written_proof_gives_its_steps_and_their_inequalities(corecheck, tmp_p
     assert "B is with p. So R2 blocks: α·2^3/5 < 2 ≤ loss(B)," in text
 
 
+def test_no_statement_seems_to_hold_under_another_hypothesis(theorem_1):
+    steps = {step["name"]: step for step in theorem_1["replay"]["steps"]}
+    del steps["Case 1: conclusion"]["free_text"]["text"]
+    assert (
+        "So S1 blocks.  Now suppose only that the cluster of w has at most q agents and no cluster "
+        "is mixed. Note that S1, S2, S3, S4 or S5 blocks."
+    ) in plain(paper_of(theorem_1).proof)
+
+
 @pytest.mark.parametrize(
     ("tree", "words"),
     [
