@@ -89,7 +89,7 @@ def test_the_table_fits_on_a_screen_and_certificates_may_be_there_already(corech
 def test_verbose_adds_the_statements_and_the_errata(corecheck, tmp_path):
     outcome = corecheck("certify", "theorem-1", "theorem-2", "--verbose", "--out", tmp_path)
     out = " ".join(outcome.out.split())
-    assert "n ≥ 9 agents" in out and "n ≥ 3k" in out and "reconstruct" in out
+    assert "n ≥ 9 agents" in out and "n ≥ 3k" in out and "are a reconstruction" in out
     assert re.findall("(Gap|Slip|Typo):", out) == ["Gap", *["Slip"] * 6, *["Typo"] * 3]
     assert f"and {(ROOT / CLAIM).read_text().count('ours = true')} of ours" in out
 

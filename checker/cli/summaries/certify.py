@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from checker.certificate.verified import as_real
 from checker.claims.errata import errata, is_ours, tally
 from checker.claims.files import Claim, bundled
+from checker.claims.verification import Verification
 from checker.cli.summaries.table import aligned
 from checker.exact import Real
 from checker.verifier import Verdict
@@ -41,7 +43,7 @@ def summary(outcomes: list[Outcome], folder: Path | None, verbose: bool) -> str:
         lines += map(_filled, _on_the_printed_proof(outcome, verdict))
     if verbose:
         for outcome, verdict in proved:
-            lines += ["", outcome.name, *_details(outcome.claim, verdict)]
+            lines += ["", outcome.name, *_details(verdict)]
     elif proved:
         lines.append("Next: `certify --verbose` for the statements, `report` for the proofs.")
     return "\n".join(lines)
@@ -52,7 +54,7 @@ def _rows(outcome: Outcome) -> list[tuple[str, ...]]:
     claim, verdict = outcome.claim, outcome.verdict
     if verdict:
         value = as_real(verdict.claim.at_least, verdict.space.squared)
-        is_exact = verdict.claim.at_least == verdict.claim.at_most
+        is_exact = verdict.claim.is_exact
     else:
         value = Real(claim.value or claim.at_least, claim.instance.distances.squared)
         is_exact = claim.value is not None
@@ -60,7 +62,7 @@ def _rows(outcome: Outcome) -> list[tuple[str, ...]]:
     exact = exact if is_exact else f"at least {exact}"
     pieces = [exact] if len(exact) <= EXACT_WIDTH else exact.replace("/", "/\n", 1).splitlines()
     if max(map(len, pieces)) > EXACT_WIDTH:
-        pieces = [f"{'' if is_exact else 'at least '}(long: see --json)"]
+        pieces = [f"{'' if is_exact else 'at least '}(too long: see --json)"]
     published = " ".join(claim.words.get("published", ["-"]))
     columns = (
         [outcome.name],
@@ -86,11 +88,13 @@ def _on_the_printed_proof(outcome: Outcome, verdict: Verdict) -> Iterator[str]:
         yield f"{subject} {tally(others)}, none of them fatal: see {where}."
 
 
-def _details(claim: Claim, verdict: Verdict) -> Iterator[str]:
-    yield from (_labelled("Claim", line) for line in claim.words.get("title", ()))
+def _details(verdict: Verdict) -> Iterator[str]:
+    words: Any = verdict.certificate.get("free_text", {})
+    yield from (_labelled("Claim", line) for line in words.get("title", ()))
+    yield _labelled("Value", str(Verification(verdict).alpha))
     yield _labelled("Proved", verdict.statement)
-    yield from (_labelled("Printed", line) for line in claim.words.get("wording", ()))
-    yield from (_labelled("Note", line) for line in claim.words.get("notes", ()))
+    yield from (_labelled("Printed", line) for line in words.get("wording", ()))
+    yield from (_labelled("Note", line) for line in words.get("notes", ()))
     if verdict.replay is None:
         return
     steps = [step.fields for step in verdict.replay.steps.values() if step.fields]
