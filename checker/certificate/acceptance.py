@@ -29,8 +29,8 @@ def checked(draft: Mapping[str, Any]) -> Certificate:
         certificate["statement"] = statement(space, claim, LOSS)
         size, limit = len(certificate.text().encode()), verdict.MAX_BYTES
         require(size <= limit, f"it is larger than the limit of {limit:,} bytes")
-    except Rejected as error:
-        raise InputError(f"no certificate is written: the verifier would say, {error}") from None
+    except (Rejected, RecursionError) as error:
+        raise InputError(f"no certificate is written, as it would be rejected: {error}") from None
     return certificate
 
 

@@ -7,6 +7,7 @@ import pytest
 
 import checker
 from checker.certificate import acceptance
+from checker.search import record
 from checker.verifier import verdict
 from checker.verifier.base import arithmetic, integer_data
 from checker.verifier.maxloss import audits
@@ -40,6 +41,13 @@ def test_past_a_limit_a_command_says_so_and_writes_none(command, corecheck, tmp_
     assert result.code == 2
     assert REFUSED in result.err and "larger than the limit of 1,000 bytes" in result.err
     assert not list(tmp_path.rglob("*.json"))
+
+
+def test_past_a_limit_a_search_has_no_record(monkeypatch):
+    text = (ROOT / "instances" / "metric-12.toml").read_text(encoding="utf-8")
+    monkeypatch.setattr(verdict, "MAX_BYTES", 1000)
+    with pytest.raises(checker.InputError, match=REFUSED):
+        record.certify(text)
 
 
 def test_the_limit_on_work_counts_the_evidence_too(monkeypatch):

@@ -1,6 +1,7 @@
 """The four ways to give distances, and the keys that stand for them."""
 
 from itertools import product
+from math import isqrt
 
 from checker.verifier.base import geometry, integer_data
 from tests.verifier import model
@@ -82,11 +83,20 @@ def test_the_common_denominator_has_a_limit(monkeypatch):
         space_of(changed(INTEGER_POINTS, {"integer_points.column_weights.1": "1/8"}))
 
 
+BELOW_ROOT = isqrt(2 * 10**120)
+
 GEOMETRIES = {
     "a table with ties": line(2, [3, 0, 1, 3, 2]),
     "a table with no zero": TABLE,
     "a table in a field": table(
         2, "a b c d", {"a b": "t", "a c": "1.4142", "c d": "2*t", "b d": 1}, 2, field=ROOT_TWO
+    ),
+    "distances too close for their estimates": table(
+        2,
+        "a b c",
+        {"a b": f"{BELOW_ROOT + 1}/{10**60}", "a c": "t"},
+        f"{BELOW_ROOT}/{10**60}",
+        field=ROOT_TWO,
     ),
     "points": POINTS,
     "one point": points(1, [[1, 2]]),
