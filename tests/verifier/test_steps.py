@@ -133,6 +133,17 @@ def test_a_printed_hypothesis_at_the_top_ranges_over_every_pattern():
     assert check({f"{CROWDED}.printed": printed, f"{CROWDED}.verdict": "repaired"})[0] == "crowded"
 
 
+def test_a_counterexample_may_be_crowded():
+    printed = {"show": ["not", ["crowded"]], "counterexample": CROWDED_G1}
+    assert check({f"{CROWDED}.printed": printed, f"{CROWDED}.verdict": "repaired"})[0] == "crowded"
+
+
+def test_a_step_may_use_each_definition():
+    first = {"name": "near", "of": ["x"], "means": ["with", "x", "w"]}
+    second = {"name": "G1_near", "of": [], "means": ["near", "G1"]}
+    assert check({"definitions": [first, second], f"{WITH_G1}.assume": ["G1_near"]})
+
+
 def test_the_work_grows_with_each_pair_of_steps(monkeypatch):
     monkeypatch.setattr(formulas, "MAX_WORK", 1000)
     remarks = [{"name": str(n), "covers": 1316, "verdict": "holds"} for n in range(45)]
