@@ -1,8 +1,11 @@
 """Typeset an expression with SymPy's printers."""
 
 import re
+from typing import cast
+from xml.dom.minidom import Element
 
-from sympy import Add, Expr, Integer, Mul, Pow, S, Symbol, latex, mathml
+from sympy import Add, Expr, Integer, Mul, Pow, S, Symbol, latex
+from sympy.printing.mathml import MathMLPresentationPrinter
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
@@ -13,7 +16,7 @@ def printed(written: str) -> tuple[str, str, str]:
     """The expression on one line with its exponents in braces, in MathML, and in LaTeX."""
     tree = _to_sympy(parse(written))
     times = "·" if re.search(r"\*[0-9(]", written) else "\N{INVISIBLE TIMES}"  # 2·2^(1/5), but 4x
-    markup = mathml(tree, printer="presentation", order="none", mul_symbol=times)
+    markup = _MathML({"order": "none", "mul_symbol": times}).doprint(tree)
     return (
         _Line({"order": "none"}).doprint(tree).translate(str.maketrans("*-", "·−", " ")),
         f"<math>{markup.replace('-', '−')}</math>",
@@ -51,6 +54,23 @@ def _product(parts: list[Expr]) -> Expr:
     coefficient = Mul(*(factor for factor in factors if factor.is_Rational))
     others = [factor for factor in factors if not factor.is_Rational]
     return Mul(*[coefficient] * (coefficient != 1), *others, evaluate=False)
+
+
+class _MathML(MathMLPresentationPrinter):  # type: ignore[misc]
+    def _print_Mul(self, product: Mul) -> Element:
+        """With a slash, since a stacked fraction would push the lines of a paragraph apart."""
+        coefficient, factors = product.as_coeff_mul()
+        if coefficient.q == 1 and coefficient > 0:
+            return cast(Element, super()._print_Mul(product))
+        # The sign is ours too: SymPy 1.14 prints -(a + b) without its brackets.
+        top = _product([Integer(abs(coefficient.p)), *factors])
+        row: Element = self.dom.createElement("mrow")
+        if coefficient < 0:
+            row.appendChild(self._print(Symbol("-")))
+        row.appendChild(self.parenthesize(top, PRECEDENCE["Add"]))
+        if coefficient.q > 1:
+            row.appendChild(self._print(Symbol(f"/{coefficient.q}")))
+        return row
 
 
 class _Line(StrPrinter):  # type: ignore[misc]

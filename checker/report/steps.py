@@ -6,10 +6,10 @@ from typing import Any
 
 from checker.certificate.clusterings import spell_counts
 from checker.claims.errata import is_ours
-from checker.report.formulas import Formula, agents, formula
+from checker.report.formulas import Formula, agents, formula, is_adjective
 from checker.report.quantities import Quantity
 from checker.report.subject import Subject
-from checker.report.typeset import Math, applied, clustering, name, printable, symbols, words
+from checker.report.typeset import Math, clustering, name, printable, symbols, words
 from checker.verifier.maxloss.losses import loss
 from checker.verifier.replay.patterns import read_counts
 
@@ -73,12 +73,11 @@ def written_steps(subject: Subject) -> dict[str, Step]:
     return steps
 
 
-def definitions(subject: Subject) -> list[tuple[Math, Formula]]:
-    """Each defined term with its parameters, and what it means."""
-    replay = subject.verdict.replay
+def adjectives(subject: Subject) -> list[tuple[Math, Formula]]:
+    """Each definition that the steps use by name, as "X is mixed", with what it means."""
     return [
-        (applied(words(term), *map(name, of)) if of else words(term), formula(subject, means))
-        for term, (of, means) in (replay.definitions.items() if replay else [])
+        (name(own["of"][0]) + words(f" is {own['name']}"), formula(subject, own["means"]))
+        for own in filter(is_adjective, subject.document["replay"]["definitions"])
     ]
 
 

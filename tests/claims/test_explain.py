@@ -113,7 +113,7 @@ def test_awkward_names_can_be_pasted(corecheck, tmp_path):
     ("words", "message"),
     [
         (["G1,a | G2,b,w"], "G3 is in no cluster"),
-        (["G1,a | G2,b,w | G3,c,z"], "there is no site 'z'"),
+        (["G1,a | G2,b,w | G3,c,z"], "there is no site 'z'; the sites are G1, G2, G3, a, b, c, w"),
         (["G1,a | G2,b,w | G3,c (q=0)"], "the certificate is for q ≥ 3"),
         (["G1,a | G2,b,w | G3,c (q=0)", "--set", "q=3"], "the clustering is for q = 0"),
         (["G1,a | G2,b,w | G3,c,a"], "a has 1 agent at q = 3"),

@@ -15,6 +15,7 @@ from markupsafe import escape
 import checker
 from checker.claims.errata import errata
 from checker.claims.verification import proved
+from checker.exact import Scope
 from checker.report.drawing import draw
 from checker.report.formulas import formula
 from checker.report.quantities import Quantity
@@ -111,8 +112,13 @@ def test_the_gap_and_its_repair_come_first_and_what_is_trusted_last(certificate_
     assert "needed repair" not in source
 
 
+def test_a_short_proof_comes_before_the_case_tree(report_of):
+    text = Page(report_of("metric-18", "html")).checked
+    assert text.index("A short proof") < text.index("Case 1:") < text.index("The case tree")
+
+
 def test_the_index_leads_with_the_papers_theorems(certificate_of, tmp_path):
-    names = ["metric-12", "theorem-2", "theorem-1"]
+    names = ["plane-9", "theorem-2", "theorem-1"]
     paths = [ROOT / f"proofs/certificates/{name}.json" for name in names]
     index = Page(checker.write_report(paths, tmp_path)[-1])
     links = dict.fromkeys(own["href"] for _, own in index.tags if "href" in own)
@@ -247,6 +253,33 @@ def test_the_readmes_figure_is_current(report_of):
 )
 def test_numbers_are_typeset(written, tex):
     assert expression(written).tex.replace(" ", "") == tex
+
+
+def read_mathml(element):
+    parts = list(map(read_mathml, element))
+    forms = {"msup": "({})^({})", "mfrac": "(({})/({}))", "msqrt": "sqrt({})"}
+    inside = (element.text or "").replace("\N{INVISIBLE TIMES}", "*") + "".join(parts)
+    return forms[element.tag].format(*parts) if element.tag in forms else inside
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "1 - 3/4*2^(1/5)",
+        "-(1 + sqrt(5))/2",
+        "-(1 + sqrt(5))",
+        "2 - (1 + sqrt(5))/3",
+        "sqrt((1 + sqrt(5))/2)",
+        "2*sqrt(17/3) - 1/7",
+        "(3/2)^(1/3)*2^(2/3)/5",
+        "-12/37*t^2 + 4*t - 1",
+        "(1 + t)^(1/3)",
+    ],
+)
+def test_what_a_browser_shows_is_the_same_number(written):
+    scope = Scope({"t": Scope().evaluate("sqrt(7)")})
+    shown = read_mathml(ElementTree.fromstring(expression(written).html))
+    assert scope.evaluate(shown) == scope.evaluate(written)
 
 
 @pytest.mark.parametrize(
