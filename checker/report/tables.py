@@ -54,4 +54,6 @@ def coordinates(subject: Subject) -> list[list[Quantity]]:
                 [space.field.constant(x * unit) for x, unit in zip(rows[n], scales, strict=True)]
                 for n in space.names
             ]
-    return [[Quantity(x, False) for x in own] for own in points if len(own) <= MAX_DIMENSION]
+    return [
+        [Quantity(x, False, subject.t) for x in own] for own in points if len(own) <= MAX_DIMENSION
+    ]

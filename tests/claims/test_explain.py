@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 
 import pytest
 
@@ -69,13 +70,15 @@ def test_the_gap_is_called_the_gap(corecheck):
 
 def test_the_gap_is_four_clusterings_of_nine_agents():
     """Enumeration finds four, and in each w's cluster is G3 with w, and a is with b."""
-    verdict, agents = proved(THEOREM), ["G1:1", "G1:2", "G2", "G3:1", "G3:2", "a", "b", "c", "w"]
-    named = ([[agents[i] for i in own] for own in each] for each in reference.clusterings(9, 3))
-    gap = [own for own in named if explain(verdict, " | ".join(map(",".join, own))).gap]
-    assert len(gap) == 4
-    for clusters in gap:
-        assert ["G3:1", "G3:2", "w"] in clusters
-        assert any({"a", "b"} <= set(own) for own in clusters)
+    verdict, agents = proved(THEOREM), ["G1:1", "G1:1", "G2", "G3:1", "G3:1", "a", "b", "c", "w"]
+    alike = Counter(
+        " | ".join(sorted(",".join(sorted(agents[i] for i in own)) for own in clustering))
+        for clustering in reference.clusterings(9, 3)
+    )
+    gap = {typed: count for typed, count in alike.items() if explain(verdict, typed).gap}
+    assert sum(gap.values()) == 4
+    for typed in gap:
+        assert "G3:1,G3:1,w" in typed.split(" | ") and "a,b" in typed
 
 
 def test_a_proof_that_keeps_twins_together_leaves_split_twins_to_the_tree():
