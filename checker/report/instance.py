@@ -77,7 +77,9 @@ def _caption(subject: Subject) -> Prose:
     if space.squared:
         power = _scale(subject)
         unit = say(" in units of {}", expression(f"10^{power}")) if power else ""
-        return say("The table has their distances{}, rounded down.", unit)
+        return say(
+            "The table has their distances{}, rounded down; near ties need more digits.", unit
+        )
     sentences = [say("The table has their distances")]
     if _has_decimals(subject):
         sentences.append(say(", exactly below its diagonal and rounded down above it"))
@@ -122,11 +124,8 @@ def distance_table(subject: Subject) -> list[Block]:
     if not 1 < len(space.names) <= tables.MAX_SITES:
         return []
     sites = [site for site in range(len(space.names)) if site != _outlier(subject)]
-    names, unit, is_square = (
-        list(map(name, space.names)),
-        10 ** _scale(subject),
-        _has_decimals(subject),
-    )
+    names = list(map(name, space.names))
+    unit, is_square = 10 ** _scale(subject), _has_decimals(subject)
 
     def cell(i: int, j: int) -> Math | None:
         length = subject.length(space.geometry.row(i)[j])
