@@ -16,8 +16,7 @@ from checker.verifier.base.document import is_printable
 Cells: TypeAlias = NDArray[Any]  # numbers of one NumPy type, or objects: str, float and int
 
 SAMPLE = 200  # cells, which decide whether a column holds numbers
-BLANK = frozenset({"", "-", "–", "—"})
-MISSING = BLANK | {"?", ".", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "nat", "none", "null"}
+MISSING = {"", *"-–—?.", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "nat", "none", "null"}
 TRUTH = {"false": "0", "true": "1"}
 
 DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}|\d{4}([-/.])\d\d?\2\d")
@@ -25,8 +24,8 @@ EXPRESSION = re.compile(
     r"(?=.*?\b\d)(?:\\?sqrt|\\frac|\\cdot|\\times|root\(|[-+−*×·/^(){}√\d.,\sxe])*+"
 )
 _NUMERAL = re.compile(
-    r"[-+−(#'$€£¥.,\s]{0,4}\d[\d.,;'’\s]*+(?:e[-+−]?\d+|/\d+)?(?:[^\W\d]|[/%°$€£¥]){0,6}[-)*]?"
-    r"|[-+]?(?:inf(?:inity)?|∞)|true|false",
+    r"[-+−(\[#'$€£¥.,\s]{0,4}\d[\d.,;'’\s]*+(?:e[-+−]?\d+|/\d+)?(?:[^\W\d]|[/%°$€£¥]){0,6}"
+    r"(?:(?<=m)[23])?[-)\]*]{0,2}|[<>] ?[\d.,]+|[-+]?(?:inf(?:inity)?|∞)|true|false",
     re.IGNORECASE,
 )
 
@@ -117,13 +116,17 @@ def counts_rows(cells: Iterable[object]) -> bool:
 
 def could_identify(column: Cells, others: Iterable[Cells], is_first: bool) -> bool:
     """Whether a column could be the rows' identifiers: whole numbers, all different, that are
-    consecutive, or that stand apart from the other columns and come first or look like codes."""
+    consecutive, or stand apart from the other columns and come first or are long codes."""
     numbers = integers(column) if len(set(column)) == len(column) else None
     if numbers is None or not 3 <= len(numbers) == len(set(numbers)):
         return False
     low, high = min(numbers), max(numbers)
     rest = [integers(other[:SAMPLE]) for other in others]
     apart = any(own is None or max(own) < low or high < min(own) for own in rest)
-    like_codes = len(str(low)) == len(str(high)) >= 4 and any(x % 10 for x in numbers)
-    leading = is_first and (high >= 100 or None in rest)
-    return high - low < len(numbers) or (apart and (leading or like_codes))
+    if len(rest) < 2:  # one coordinate is seldom all that there is
+        suspect = is_first and high >= 1000 and apart
+    elif is_first:
+        suspect = apart and (high >= 100 or None in rest)
+    else:
+        suspect = apart and len(str(low)) == len(str(high)) >= 4 and any(x % 10 for x in numbers)
+    return suspect or high - low < len(numbers)

@@ -1,6 +1,6 @@
 """Which columns are coordinates, and which one names the points.
 
-What a column holds decides. Its heading can raise a question, and only `id` can settle one.
+What a column holds decides. A heading can raise a question; only `id`, and `x` and `y`, settle one.
 """
 
 import re
@@ -9,7 +9,7 @@ from itertools import groupby
 
 from checker.errors import InputError
 from checker.readers.cells import (
-    TRUTH,
+    SAMPLE,
     as_text,
     could_identify,
     counts_rows,
@@ -25,7 +25,7 @@ LABELS = re.compile(
     r"(?i)(?:.*[ _.])?(?:labels?|clusters?|class|group|assignment|membership)(?:[ _.].*)?"
 )
 _ID = re.compile(r"(?i:(?:.*[ _.-])?id|unnamed: 0)|.*[a-z]I[dD]")
-_PERHAPS_ID = re.compile(r"(?i)#|idx|index|no\.|nr\.?|row|rownames?|names?|agent|.*id")
+_PERHAPS_ID = re.compile(r"(?i)#|idx|index|no\.|nr\.?|row|rownames?|names?|agent")
 
 
 def choose(sheet: Sheet, options: ReadOptions) -> tuple[list[int], int | None]:
@@ -52,9 +52,9 @@ def choose(sheet: Sheet, options: ReadOptions) -> tuple[list[int], int | None]:
 def _naming_column(sheet: Sheet, others: list[int], text: list[int], strict: bool) -> int | None:
     """The first column of identifiers, or else of text, without repeats. A data frame's own index
     comes before any. If the first column is meant as names, its repeats are a fault."""
-    if sheet.names and not counts_rows(sheet.names):
+    if sheet.names and not counts_rows(sheet.names) and len(set(sheet.names)) == sheet.height:
         return None
-    headed = [j for j in others if _is_headed_id(sheet, j) and integers(sheet.cells[:, j])]
+    headed = [j for j in others if _is_headed_id(sheet, j) and not _has_fractions(sheet, j)]
     for j in [*headed, *text]:
         cells = list(map(str, sheet.cells[:, j]))
         distinct = len(set(cells))
@@ -72,37 +72,45 @@ def _is_headed_id(sheet: Sheet, j: int) -> bool:
     )
 
 
+def has_axes(sheet: Sheet) -> bool:
+    return {"x", "y"} <= {heading.lower() for heading in sheet.header or ()}
+
+
+def _has_fractions(sheet: Sheet, j: int) -> bool:
+    return any(re.search(r"[.,]0*[1-9]", as_text(cell)) for cell in sheet.cells[:SAMPLE, j])
+
+
 def _require_coordinates(sheet: Sheet, chosen: list[int], named: bool) -> None:
-    """Ask about the columns that could be identifiers, and those that hold True and False."""
+    """Ask about the columns that could be identifiers, or text such as True or 5a."""
     cells = sheet.cells
-    by_heading = [
-        j
-        for j in chosen
-        if (_is_headed_id(sheet, j) or _PERHAPS_ID.fullmatch(sheet.heading(j)))
-        and (integers(cells[:, j]) or not sheet.heading(j))
-    ]
-    by_contents = [
-        j
-        for j in chosen
-        if could_identify(
-            cells[:, j], (cells[:, i] for i in chosen if i != j), j == 0 and not named
+
+    def could_be_id(j: int) -> bool:
+        if has_axes(sheet) and sheet.heading(j).lower() in ("x", "y", "z"):
+            return sheet.height > 7 and is_consecutive(cells[:, j])
+        others = [i for i in chosen if i != j]
+        numbers = (
+            len(others) > 1 and len(set(cells[:, j])) == sheet.height and integers(cells[:, j])
         )
+        rises = numbers and numbers[3:] and numbers == sorted(numbers)  # as a filtered counter does
+        if rises and ((j == 0 and sheet.header) or any(_has_fractions(sheet, i) for i in others)):
+            return True
+        return could_identify(cells[:, j], (cells[:, i] for i in others), j == 0 and not named)
+
+    headed = [
+        j for j in chosen if _is_headed_id(sheet, j) or _PERHAPS_ID.fullmatch(sheet.heading(j))
     ]
-    truths = [j for j in chosen if as_text(cells[0, j]).lower() in TRUTH]
-    doubtful = sorted({*by_heading, *by_contents, *truths})
-    if doubtful and len(chosen) > 1:
-        could = "could be text, or 1 and 0" if doubtful == truths else "could identify the rows"
-        question = _leave_out(sheet, chosen, doubtful, could)
-        if len(doubtful) == 1 and doubtful != truths and not named:
-            naming: LabelledOptions = {"names": sheet.first_column + doubtful[0]}
-            question = Question(question.doubt, {"for names": naming, **question.answers})
-        # Version 1 went by the heading alone, of which `userid` was not one.
-        dropped = [
-            j for j in by_heading if _is_headed_id(sheet, j) or sheet.heading(j)[-2:] != "id"
-        ]
-        kept = [j for j in chosen if j not in (*dropped, *truths)]
-        question.version_1 = {"columns": _spelled(sheet, kept)}
-        raise question
+    text = [j for j in chosen if all(str(cell)[-1:].isalpha() for cell in cells[:SAMPLE, j])]
+    doubtful = sorted({*headed, *text, *filter(could_be_id, chosen)})
+    if not doubtful or len(chosen) == 1:
+        return
+    doubt = "could be text, and not a number" if doubtful == text else "could identify the rows"
+    question = _leave_out(sheet, chosen, doubtful, doubt)
+    if len(doubtful) == 1 and not named and len(set(cells[:, doubtful[0]])) == sheet.height:
+        naming: LabelledOptions = {"names": sheet.first_column + doubtful[0]}
+        question.answers = {"for names": naming, **question.answers}
+    kept = [j for j in chosen if j not in (*headed, *text)]
+    question.version_1 = {"columns": _spelled(sheet, kept)}
+    raise question
 
 
 def require_no_labels(sheet: Sheet, chosen: list[int], labels: Sequence[str]) -> None:
@@ -110,18 +118,21 @@ def require_no_labels(sheet: Sheet, chosen: list[int], labels: Sequence[str]) ->
 
     def holds_labels(j: int) -> bool:
         codes = list(map(as_text, sheet.cells[:, j]))
-        same_groups = len({*zip(codes, labels, strict=False)}) == len({*codes}) == len({*labels})
-        coded = is_consecutive({*codes}) or list(map(_number, codes)) == list(map(_number, labels))
-        return bool(LABELS.fullmatch(sheet.heading(j))) or (
-            same_groups and coded and len({*codes}) > 1
+        groups = len(set(codes))
+        if LABELS.fullmatch(sheet.heading(j)):
+            return True
+        if not 1 < groups == len(set(labels)) == len(set(zip(codes, labels, strict=False))):
+            return False
+        # A few points on a small grid often share a coordinate with the rest of their cluster.
+        is_grid = sheet.height < 10 and not any(_has_fractions(sheet, i) for i in chosen)
+        return (
+            is_consecutive(set(codes))
+            or codes == labels
+            or not (is_grid or _has_fractions(sheet, j))
         )
 
     if len(chosen) > 1 and (doubtful := list(filter(holds_labels, chosen))):
         raise _leave_out(sheet, chosen, doubtful, "could hold the labels")
-
-
-def _number(text: str) -> str:
-    return text.removesuffix(".0")
 
 
 def _leave_out(sheet: Sheet, chosen: list[int], doubtful: list[int], doubt: str) -> Question:

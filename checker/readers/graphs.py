@@ -16,10 +16,12 @@ from checker.readers.cells import (
     counts_rows,
     holds_numbers,
     integers,
+    is_numeral,
     name_of,
     rough_size,
     shown,
 )
+from checker.readers.columns import has_axes
 from checker.readers.numbers import read_numbers
 from checker.readers.options import Question, ReadOptions
 from checker.readers.shapes import Layout
@@ -70,11 +72,13 @@ def are_edges(sheet: Sheet, header: bool | None) -> bool | None:
     sheet = _headed(sheet, header)
     if _headed_ends(sheet.header or ()):
         return True
-    left = int(bool(sheet.header) and not sheet.heading(0))  # past the names of the rows
+    left = int(not sheet.heading(0) and sheet.heading(1) != "")  # past the names of the rows
     narrow = sheet.width - left in (2, 3)
     if narrow and not any(holds_numbers(sheet.cells[:, j]) for j in (left, left + 1)):
         shared = set(sheet.cells[:, left]) & set(sheet.cells[:, left + 1])
         return True if sheet.width - left == 2 or shared else None
+    if has_axes(sheet):
+        return False
     if _all_pairs(sheet):
         return None
     tails, heads = ((narrow and integers(sheet.cells[:, j])) or [] for j in (left, left + narrow))
@@ -95,7 +99,11 @@ def _all_pairs(sheet: Sheet) -> list[int]:
             continue
         pairs = set(zip(tails, heads, strict=True))
         different = len({frozenset(pair) for pair in pairs if pair[0] != pair[1]})
-        if len(pairs) >= 0.95 * sheet.height and different >= max(3, 0.4 * n * (n - 1)):
+        shared = (
+            2 * len({*tails} & {*heads}) >= n - 1
+            and rough_size(tails[0] if is_numeral(tails[0]) else 0) % 1 == 0
+        )
+        if shared and len(pairs) >= 0.95 * sheet.height and different >= max(3, 0.4 * n * (n - 1)):
             return [j, j + 1]
     return []
 
@@ -154,7 +162,7 @@ def read_pairs(sheet: Sheet, options: ReadOptions) -> Pairs:
 def _default_columns(sheet: Sheet) -> list[int]:
     """Among several columns of numbers, the length is headed so, or alone is 0 for each loop."""
     header, cells = sheet.header or (), sheet.cells
-    used = [j for j in range(sheet.width) if j or not header or header[0]]
+    used = [j for j in range(sheet.width) if j or not header or header[0] or not header[1]]
     ends = _headed_ends(header) or (len(used) > 3 and _all_pairs(sheet)) or used[:2]
     rest = [j for j in used if j not in ends]
     if len(rest) > 1:

@@ -26,6 +26,7 @@ class Written:
     lines: Sequence[int] | None = None
     indexed: bool = False  # the names are an index, as of a series, which may mean nothing
     k: int | None = None
+    beside: Sheet | None = None  # the columns that stand beside labels without names
 
     def place(self, i: int) -> str:
         return f"line {self.lines[i]}" if self.lines else f"label {i + 1}"
@@ -117,8 +118,13 @@ def _columns(sheet: Sheet, sites: set[str]) -> Written:
     naming.sort(key=lambda j: (counts_rows(columns[j]), -_named(columns[j], sites)))
     unheaded = [j for j in others[:1] if sheet.header and not sheet.heading(j)]
     for j in naming or unheaded or (others if sheet.width == 2 else ()):
-        return Written(labels, columns[j], sheet.lines, indexed=j in unheaded)
-    return Written(labels, sheet.names, sheet.lines, indexed=True)
+        return Written(
+            labels,
+            columns[j],
+            sheet.lines,
+            indexed=j in unheaded or bool(sheet.titles and counts_rows(columns[j])),
+        )
+    return Written(labels, sheet.names, sheet.lines, indexed=True, beside=sheet)
 
 
 def _named(cells: Any, sites: set[str]) -> int:

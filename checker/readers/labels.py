@@ -17,7 +17,7 @@ from checker.readers.cells import as_text, is_missing, name_of, shown
 from checker.readers.labelfiles import Written, from_python, from_text
 from checker.readers.matching import Run, match, part_name
 from checker.readers.options import Match, Question, about
-from checker.readers.sheet import require_size
+from checker.readers.sheet import Sheet, require_size
 from checker.verifier.base.document import is_printable
 from checker.verifier.base.space import MAX_SITES
 from checker.words import counted, listed
@@ -59,7 +59,7 @@ def read_labels(
     noise: Noise | None = None,
     noise_label: object = None,
     how: Match | None = None,
-    index: Sequence[str] | None = None,
+    data: Sheet | None = None,
 ) -> Labelling:
     """One label for each agent or site, in order or by name. `noise` says what becomes of the
     agents with `noise_label`, or else with a negative label."""
@@ -75,7 +75,7 @@ def read_labels(
         else:
             written = from_text(text, names, {len(names), instance.agents})
         labels = _checked(written, names)
-        runs = match(written, labels, instance, how, index)
+        runs = match(written, labels, instance, how, data)
         noisy = {label for label in labels if re.fullmatch("-[0-9]+", label)}
         if noise_label is not None:
             noisy = {_spelled(noise_label)}

@@ -7,10 +7,10 @@ from itertools import groupby, islice
 
 from checker.errors import InputError
 from checker.instance import Instance
-from checker.readers.cells import counts_rows, shown
+from checker.readers.cells import counts_rows, rough_size, shown
 from checker.readers.labelfiles import Written, escaped, loosely
 from checker.readers.options import Match, Question
-from checker.readers.sheet import numbered
+from checker.readers.sheet import Sheet, numbered
 from checker.words import counted
 
 _MEMBERS = re.compile(r"(.+):([0-9]{1,16})(?:\.\.([0-9]{1,16}))?")
@@ -34,22 +34,27 @@ def match(
     labels: Sequence[str],
     instance: Instance,
     how: Match | None,
-    index: Sequence[str] | None,
+    data: Sheet | None,
 ) -> list[list[Run]]:
-    """Each site's runs. `index` is that of the data frame in which the sites were rows.
+    """Each site's runs. The sites were the rows of `data`.
 
     Labels go by their names, or by position if they have none or only row numbers. An index that
     holds the sites' in another order is asked about if either of the two merely counts the rows.
     """
-    keys, sites = written.names, list(instance.names)
-    if keys is None or how == "position" or list(keys) == sites:
+    keys, sites, index = written.names, list(instance.names), data and data.names
+    if how is None and written.beside and data and (keys is None or counts_rows(keys)):
+        _require_same_order(written.beside, data)
+    if keys is None or how == "position" or keys == sites or (written.indexed and keys == index):
         return _in_order(labels, instance)
-    unnamed = sites == numbered(len(sites))
-    known = [index or (), sites] if written.indexed else [sites]
-    known += [[str(i) for i in range(len(sites))]] * unnamed
-    if same := next((order for order in known if sorted(order) == sorted(keys)), None):
-        doubtful = written.indexed and (counts_rows(keys) or counts_rows(same))
-        if doubtful and list(keys) != list(same) and how is None:
+    unnamed, from_0 = sites == numbered(len(sites)), [str(i) for i in range(len(sites))]
+    known = [index or (), sites, from_0] if written.indexed else [sites, *[from_0] * unnamed]
+    if same := next((order for order in known if sorted(order) == sorted(set(keys))), None):
+        if (
+            written.indexed
+            and (counts_rows(keys) or counts_rows(same))
+            and keys != same
+            and not how
+        ):
             raise Question(
                 "the labels' index has the same numbers as the rows, in another order",
                 {"to go by the index": {"match": "names"}, "to ignore it": {"match": "position"}},
@@ -57,9 +62,26 @@ def match(
         site = dict(zip(same, sites, strict=True))
         return _by_name(written, [site[key] for key in keys], labels, instance)
     partly_names = not (written.indexed or counts_rows(sites) or set(keys).isdisjoint(sites))
-    if how is None and ((counts_rows(keys) and not partly_names) or (written.indexed and unnamed)):
+    is_series = written.indexed and written.lines is None  # taken as scikit-learn takes it
+    if how is None and ((counts_rows(keys) and not partly_names) or (is_series and unnamed)):
         return _in_order(labels, instance)
+    if written.indexed and how is None and set(keys).isdisjoint(sites):
+        raise Question("the labels' index names no agent", {"to ignore it": {"match": "position"}})
     return _by_name(written, keys, labels, instance)
+
+
+def _require_same_order(beside: Sheet, data: Sheet) -> None:
+    """Labels that were saved with the data and then sorted no longer go by position."""
+    for heading in {*(beside.header or ())} & {*(data.header or ())}:
+        one, other = (
+            list(map(rough_size, x.cells[:, [*(x.header or ())].index(heading)]))
+            for x in (beside, data)
+        )
+        if one != other and sorted(one) == sorted(other):
+            raise Question(
+                f"the column {shown(heading)} is in one order here, and in another in the data",
+                {"if the labels are in the data's order all the same": {"match": "position"}},
+            )
 
 
 def _in_order(labels: Sequence[str], instance: Instance) -> list[list[Run]]:

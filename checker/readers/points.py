@@ -44,7 +44,15 @@ def points_instance(sheet: Sheet, options: ReadOptions) -> tuple[Instance, list[
     columns, units = zip(*_scaled_columns(sheet, chosen), strict=True)
     weights = [_weight(*scaled, standardize) for scaled in zip(columns, units, strict=True)]
 
-    names = sheet.names or numbered(n)
+    named_rows = not sheet.is_array and (naming is not None or sheet.names)
+    if (
+        named_rows
+        and min(n - 2, len(columns)) > 1
+        and all(0 != 2 * x[-1] == sum(x) for x in columns)
+    ):
+        raise InputError(f"{sheet.row(n - 1)} is the sum of the points; delete that row")
+
+    names = sheet.names if sheet.names and len(set(sheet.names)) == n else numbered(n)
     notes = ["Each column is divided by its standard deviation."] * standardize
     if naming is not None:
         names = list(map(name_of, sheet.cells[:, naming]))

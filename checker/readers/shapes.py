@@ -9,7 +9,6 @@ import numpy as np
 
 from checker.errors import InputError
 from checker.readers.cells import (
-    BLANK,
     Cells,
     could_identify,
     counts_rows,
@@ -136,7 +135,7 @@ def _is_hollow(square: Cells) -> bool:
     zeros = [rough_size(cell) <= noise for cell in square.diagonal()[:CORNER]]
     inner = len(square) // 3
     is_full = not (
-        is_word(square[0, 0]) or any(map(is_missing, square[[0, inner, -1], [0, -1, inner]]))
+        is_word(square[0, 0]) or any(map(is_missing, square[[0, 0, inner, -1], [0, -1, -1, inner]]))
     )
     return is_full and zeros[0] and 2 * sum(zeros) > len(zeros)
 
@@ -151,13 +150,14 @@ def resembles_table(sheet: Sheet) -> bool:
     sides = [sheet.names or (), *(sheet.cells[not sheet.header :, j][:CORNER] for j in (0, 1, -1))]
     sizes = np.array([list(map(rough_size, row)) for row in rows[:, : 2 * CORNER]])
     zeros = sizes <= np.median(sizes) / 2**20
-    corners = (sizes[i:, j:][:9, :9] for i in (0, 1) for j in (0, 1))
+    margins = (0,) if sheet.is_array else (0, 1)
+    corners = (sizes[i:, j:][:9, :9] for i in margins for j in margins)
     return (
         any(len(headings.intersection(map(str, side))) > most for side in sides)
         or len({row.argmax() for row in zeros if row.sum() == 1}) > most
         or len({sum(map(is_missing, row)) for row in rows[:9]}) > max(2, min(most, 5))
         or any(
-            2 < len(c) == len(c.T) and np.ptp(c) > 0 and np.allclose(c, c.T, atol=0)
+            2 < len(c) == len(c.T) and np.ptp(c) and (np.allclose(c, c.T, atol=0) or not c.trace())
             for c in corners
         )
     )
@@ -188,9 +188,9 @@ def _square(sheet: Sheet) -> Layout:
             names = sheet.header
         else:
             notes.append("The columns are not named as the rows are, and are taken in their order.")
-    if all(isinstance(cell, str) and cell in BLANK for cell in square.diagonal()):
+    if all(map(is_missing, square.diagonal())):
         square = square.copy()
-        np.fill_diagonal(square, "0")
+        np.fill_diagonal(square, "0" if isinstance(square[0, -1], str) else 0)
     return Layout(
         sheet, square, lambda i, j: sheet.place(i, order[j]), names, "a square", (*notes,)
     )

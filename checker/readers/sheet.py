@@ -122,11 +122,13 @@ def is_header(top: Sequence[str] | Cells, below: Cells) -> bool | None:
     """A header has words above the columns of numbers. None if the row could be either: it has
     both words and numbers there, or numbers that rise as headings do and as the data does not."""
     numeric = [j for j in range(min(len(top), SAMPLE)) if holds_numbers(below[:, j])]
-    numerals = [j for j in numeric if is_numeral(top[j])]
-    has_words = any(is_word(top[j]) for j in numeric)
+    words = {j for j in numeric if is_word(top[j]) or _ends_in_letter(top[j], below[0, j])}
+    numerals, has_words = [j for j in numeric if is_numeral(top[j]) and j not in words], bool(words)
     if not numerals:
         return has_words
     first, *rest = ([rough_size(row[j]) for j in numerals] for row in [top, *below[:SAMPLE]])
+    if first == [len(below), len(top)]:  # the size of the data
+        return None
     if has_words or any(a >= b for a, b in pairwise(first)):
         return None if has_words else False
     if [top[j] for j in numerals] == list(
@@ -140,6 +142,11 @@ def is_header(top: Sequence[str] | Cells, below: Cells) -> bool | None:
     columns = zip(first, zip(*rest, strict=True), strict=True)
     far = all(not 2 * min(own) - max(own) <= x <= 2 * max(own) - min(own) for x, own in columns)
     return None if len(first) > 1 and len(rest) > 2 and (steps or far) else False
+
+
+def _ends_in_letter(heading: str, cell: object) -> bool:
+    """As 24h does, above a plain number."""
+    return is_numeral(heading) and heading[-1].isalpha() and not str(cell)[-1:].isalpha()
 
 
 def headed(sheet: Sheet, header: bool | None) -> Sheet:

@@ -67,7 +67,7 @@ def load_labelled(
         _refuse(options, ("noise_label", "match"), "data without labels")
         return reading.instance, None
     sheet, how = reading.sheet, (options.get("noise_label"), options.get("match"))
-    labelling = read_labels(labels, reading.instance, noise, *how, sheet.names if sheet else None)
+    labelling = read_labels(labels, reading.instance, noise, *how, sheet)
     if sheet and reading.coordinates and not sheet.is_array and options.get("columns") is None:
         with about(source):
             require_no_labels(sheet, reading.coordinates, labelling.given)

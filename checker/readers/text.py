@@ -106,6 +106,8 @@ def _count_titles(rows: list[list[str]], delimiter: str) -> int:
         )
         is_header = all(map(is_word, following)) and any(map(is_numeral, filled[-1]))
         above_header = is_header and len(following) >= min(width, max(2, width - 1))
+        if rows[i + 1][0] and not rows[i][0]:  # a header with an empty corner
+            return i
         if width == 1 and not (is_word(row[0]) and is_header and is_numeral(filled[i + 2][0])):
             return i
         phrase = len(row) == 1 or (

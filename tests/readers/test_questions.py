@@ -188,3 +188,52 @@ def test_a_claim_file_of_version_1_reads_its_data_as_it_did(corecheck, saved, na
 def test_a_damaged_first_cell_does_not_turn_distances_into_names(saved, corner):
     with refused("damaged"):
         checker.load(saved(corner + (CASES / "table.csv").read_text()[1:]))
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("0,0,0,0|3,0,0,0|4,5,0,0|9,7,8,0", "leave the other half blank"),
+        ("[[0,3,4,9],|[3,0,5,7],|[4,5,0,8],|[9,7,8,0]]", "not a number"),
+        ("id,x,y|1.1,0.5,0.7|1.2,0.6,1.7|2.1,9.5,0.8|2.2,9.6,1.8", "--names 1"),
+        ("patient,a,b|3,3,7|9,4,9|14,12,2|20,11,3", "--names 1"),
+        ("room,a,b|1A,3,7|1B,4,9|2A,12,2|2B,11,3", "--names 1"),
+        ("a,b,area|0.5,7,30 m2|1,9,45 m2|2,2,30 m2|7,3,12 m2", "'30 m2' is not a number"),
+        ("4 2|0.5 0.7|0.6 1.7|9.5 0.8|9.6 1.8", "--header"),
+        ("name,x,y|a,1,7|b,4,9|c,4,2|Summe,9,18", "sum of the points"),
+        ("1,05|2,50|3,75|9,10", "--decimal"),
+    ],
+)
+def test_what_is_not_plainly_points_is_not_read_as_points(saved, text, phrase):
+    with refused(phrase):
+        checker.load(saved(text.replace("|", "\n")))
+
+
+@pytest.mark.parametrize(
+    ("text", "origin"),
+    [
+        ("age,income|25,31250|32,42100|47,55375|51,28900", "4 points, from columns age, income"),
+        ("x,y|170,65|182,80|165,55|190,92", "4 points, from columns x, y"),
+        ("name,x,y|A,1,2|B,2,3|C,3,1|D,3,3", "4 points, from columns x, y"),
+        ("id,a,b|1A,0.5,0.5|1B,0.5,1.5|2A,9.5,0.5|2B,9.5,1.5", "4 points, from columns a, b"),
+        ("24h,12h|0.5,0.7|0.6,1.7|9.5,0.8|9.6,1.8", "4 points, from columns 24h, 12h"),
+        ("0 1 2|0 0 3 4|1 3 0 5|2 4 5 0", "the distances among 3 agents"),
+        ("NA,3,4|3,NA,5|4,5,NA", "the distances among 3 agents"),
+    ],
+)
+def test_what_has_one_reading_needs_no_flag(saved, text, origin):
+    assert checker.load(saved(text.replace("|", "\n"))).origin.startswith(origin)
+
+
+@pytest.mark.parametrize(
+    ("data", "labels", "phrase"),
+    [
+        ("x,y|0.5,0.7|0.6,1.7|9.5,0.8|9.6,1.8", ",0|20,0|70,0|50,1|110,1", "--match position"),
+        ("id,x|3,0.5|1,0.6|2,9.5|4,9.6", '"","x"|"1",1|"2",1|"3",2|"4",2', "--match position"),
+        ("x,y|0.5,7|0.6,1|9.5,8|9.6,1", "x,y,cluster|0.5,7,0|9.5,8,0|0.6,1,1|9.6,1,1", "order"),
+        ("a,b,y|0.5,0.7,-1|0.6,1.7,1|9.5,0.8,-1|9.6,1.8,1", "0|1|0|1", "could hold the labels"),
+    ],
+)
+def test_labels_that_could_be_matched_in_two_ways(saved, data, labels, phrase):
+    with refused(phrase):
+        checker.audit(saved(data.replace("|", "\n")), saved(labels.replace("|", "\n"), "labels"))
