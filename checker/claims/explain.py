@@ -5,7 +5,7 @@ looks a clustering up in them, and so does the script on a report's page.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -182,6 +182,12 @@ def _candidates(
         yield case, _parts(counts, case.sites or [])
 
 
+def farthest(space: Space, site: int, among: Collection[int]) -> tuple[int, int]:
+    """The site's loss among these sites, and the first of them at that distance."""
+    key, row = loss(space, site, among), space.geometry.row(site)
+    return key, next(other for other in among if row[other] == key)
+
+
 def _parts(counts: Counts, sites: list[int]) -> list[Part]:
     """Each site, with each cluster that holds some of its agents."""
     return [(site, c) for site in sites for c, cluster in enumerate(counts) if site in cluster]
@@ -193,11 +199,10 @@ def _inequalities(
     """One for each member, or none if some member does not gain enough."""
     lines, sites, bound = [], [site for site, _ in members], verdict.claim.at_least
     for site, c in members:
-        row = space.geometry.row(site)
-        after, farthest = loss(space, site, sites), max(counts[c], key=row.__getitem__)
-        if not gains_by(space, bound, after, row[farthest]):
+        after, (before, mate) = loss(space, site, sites), farthest(space, site, counts[c])
+        if not gains_by(space, bound, after, before):
             return []
-        new, old = map(space.geometry.length, (after, row[farthest]))
+        new, old = map(space.geometry.length, (after, before))
         is_tight = bound is not None and (bound * new).equals(old)
-        lines.append(Inequality(space.names[site], new, old, space.names[farthest], is_tight))
+        lines.append(Inequality(space.names[site], new, old, space.names[mate], is_tight))
     return lines

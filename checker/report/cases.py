@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from checker.claims.explain import farthest
 from checker.exact import Real
 from checker.report.quantities import DIGITS, Quantity
 from checker.report.subject import Subject
@@ -89,13 +90,19 @@ def scaled(subject: Subject, key: int) -> Quantity:
 def inequalities(
     subject: Subject, coalition: list[int], clusters: list[list[int]]
 ) -> Iterator[Inequality]:
+    names = subject.space.names
     cluster_of = {site: cluster for cluster in clusters for site in cluster}
     for site in coalition:
-        row = subject.space.geometry.row(site)
-        mate, partner = (max(among, key=row.__getitem__) for among in (cluster_of[site], coalition))
-        own, old, new = (name(subject.space.names[i]) for i in (site, mate, partner))
-        before, after = subject.length(row[mate]), subject.length(row[partner])
-        yield Inequality(own, old, new, before, after, scaled(subject, row[partner]).real)
+        old, mate = farthest(subject.space, site, cluster_of[site])
+        new, partner = farthest(subject.space, site, coalition)
+        yield Inequality(
+            name(names[site]),
+            name(names[mate]),
+            name(names[partner]),
+            subject.length(old),
+            subject.length(new),
+            scaled(subject, new).real,
+        )
 
 
 def case_tree(subject: Subject) -> Case | None:

@@ -42,7 +42,7 @@ class Subject:
 
     @property
     def remarks(self) -> dict[str, list[str]]:
-        """The author's words, but for the labels. Nothing in them is checked."""
+        """The free text, but for the labels. Nothing in it is checked."""
         texts = self.document.get("free_text", {})
         return {printable(key): lines for key, lines in texts.items() if lines and key != "labels"}
 
@@ -91,7 +91,8 @@ class Subject:
     @cached_property
     def t(self) -> Algebraic | None:
         """The lower bound, if the report calls it t because it has no short expression."""
-        return named_root(as_real(self.verdict.claim.at_least, self.space.squared))
+        bound = as_real(self.verdict.claim.at_least, self.space.squared)
+        return None if "t" in self.space.index else named_root(bound)
 
     def quantity(self, number: Factor) -> Quantity:
         key = number and number.coefficients
