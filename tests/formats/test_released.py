@@ -10,24 +10,38 @@ import checker
 from tests.support import ROOT
 
 FIRST = Path(__file__).parent / "version-1"
+SCHEMA = json.loads((ROOT / "docs" / "certificate.schema.json").read_text(encoding="utf-8"))
 PLANE = "sqrt(28240786783412125/21785001682424129)"
 
 
-@pytest.mark.parametrize(
-    ("name", "exact"),
-    [
-        ("theorem-1", "2^(1/5)"),
-        ("theorem-2", PLANE),
-        ("clauses", "381/338"),
-        ("core-audit", "sqrt(23825/16312)"),
-        ("fjr-audit", "5/4"),
-    ],
-)
+SAMPLES = {
+    "version-1/theorem-1": "2^(1/5)",
+    "version-1/theorem-2": PLANE,
+    "version-1/clauses": "381/338",
+    "version-1/core-audit": "sqrt(23825/16312)",
+    "version-1/fjr-audit": "5/4",
+    "version-2/theorem-1": "2^(1/5)",
+    "version-2/plane-21": "root(x^3 - x - 1, 1.324, 1.325)",
+    "version-2/twins-together": "2^(2/5)",
+    "version-2/clauses": "381/338",
+    "version-2/core-audit": "sqrt(530/193)",
+    "version-2/fjr-audit": "11/7",
+}
+
+
+@pytest.mark.parametrize(("name", "exact"), SAMPLES.items())
 def test_certificates(name, exact):
-    path = FIRST / f"{name}.json"
+    path = FIRST.parent / f"{name}.json"
     assert checker.verify(path).alpha.exact == exact
-    schema = json.loads((ROOT / "docs" / "certificate.schema.json").read_text())
-    jsonschema.validate(json.loads(path.read_text()), schema)
+    jsonschema.validate(json.loads(path.read_text(encoding="utf-8")), SCHEMA)
+
+
+@pytest.mark.parametrize(("name", "version"), [("version-1/clauses", 2), ("version-2/clauses", 1)])
+def test_a_sample_does_not_pass_for_the_other_version(name, version):
+    sample = json.loads((FIRST.parent / f"{name}.json").read_text(encoding="utf-8"))
+    sample["version"] = version
+    assert "'statement'" in checker.verify(sample).reason
+    assert not jsonschema.Draft202012Validator(SCHEMA).is_valid(sample)
 
 
 def test_instances_and_claims(corecheck, tmp_path):

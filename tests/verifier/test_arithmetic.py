@@ -108,6 +108,7 @@ NOT_FIELDS = {
     "a triple root": (("t^3 - 3*t^2 + 3*t - 1", "0.999", "1.001"), "second root"),
     "flat at the low end": (("t^2 - 2*t", "1", "3"), "second root"),
     "flat at the low end, falling": (("-t^2 + 2*t", "1", "3"), "second root"),
+    "flat at the high end": (("t^2 - 4*t + 3.5", "1", "2"), "second root"),
     "an irrational end": (("t^2 - 2", "1", "t"), "must be a rational"),
     "a long end": (("t^2 - 2", "1", "2." + "0" * 99), "limit of 100 characters"),
     "a long polynomial": (("t - 2." + "0" * 9995, "1", "3"), "limit of 10000 characters"),
@@ -254,7 +255,7 @@ def times(own, left, right):
 COSTLY = {
     "many signs": lambda own: [sign(own, f"{n} + t") for n in range(600)],
     "many products": lambda own: [times(own, str(n), "t") for n in range(600)],
-    "one product of long numbers": lambda own: times(own, "9" * 9000, "9" * 9000 + "*t"),
+    "one product with a long number": lambda own: times(own, "9" * 80_000, "t"),
     "one long reduction": lambda _: times(field(f"t^9 - 2.{'0' * 9000}1", "1", "2"), "t^8", "t^8"),
 }
 

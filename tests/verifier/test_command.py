@@ -81,6 +81,12 @@ def test_the_account_of_a_replay_lists_what_was_repaired():
     ]
 
 
+def test_the_account_says_when_a_replay_keeps_twins_together():
+    path = Path(__file__).parents[1] / "formats" / "version-2" / "twins-together.json"
+    *_, last = account(verified(json.loads(path.read_text(encoding="utf-8"))))
+    assert last.endswith(" patterns that keep twins together, which is enough.")
+
+
 def test_a_clustering_is_shown_only_with_an_instance_that_is():
     def last_line(count):
         instance = line(1, range(count))

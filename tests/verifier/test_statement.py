@@ -108,6 +108,8 @@ def test_the_statement(certificate, expected):
 
 T_IS = "t is the one root of t^2 - 2 in [1.4, 1.5]"
 LONG = f"{4 * 10**98 + 1}/{3 * 10**98}"  # 199 characters
+CUBIC = {"polynomial": "t^3 - 2", "interval": ["1", "2"]}
+CUBIC_IS = "t is the one root of t^3 - 2 in [1, 2]"
 GOLDEN = {"polynomial": "-1 - t + t^2", "interval": ["3/2", "1.6180340"]}
 
 # The field, the lower bound, whether it is a square, and the words for it.
@@ -125,6 +127,8 @@ BOUNDS = {
         True,
         f"2.326846... (whose square is 4 + t), where {T_IS}",
     ),
+    "the square of t": (CUBIC, "t^2", True, f"1.259921... (that is, t), where {CUBIC_IS}"),
+    "t^2 itself": (CUBIC, "t^2", False, f"1.587401... (that is, t^2), where {CUBIC_IS}"),
     "the field as it is written": (
         GOLDEN,
         "2*t",

@@ -37,6 +37,8 @@ def bounds(model, certificate):
         if len(exact := exact_form(bound[0])) > 200:
             return f"{short} (given in full in the claim)"
         uses_t.append("t" in exact)
+        if model.squared and exact == "t^2":
+            return f"{short} (that is, t)"
         return f"{short} ({'whose square is' if model.squared else 'that is,'} {exact})"
 
     low, high = certificate["claim"]["at_least"], certificate["claim"]["at_most"]

@@ -18,7 +18,7 @@ def needed_blockers(
     """Each coalition's clause gets a switch, and the solver says which switches it needs."""
     encoding = Encoding(ranked.ranks, ranked.k)
     usable = [coalition for coalition in blockers if can_block(ranked, coalition, threshold)]
-    first = encoding.variables + 1
+    first = encoding.loses(encoding.n - 1, encoding.n - 1) + 1  # past the last variable
     with Minisat22(bootstrap_with=encoding.clustering_clauses()) as solver:
         for switch, clause in enumerate(
             not_blocking_clauses(ranked, encoding, usable, threshold), first

@@ -1,6 +1,6 @@
 """What a certificate proves, and the instance as it was read, in literal terms.
 
-Nothing is simplified here: a number is shown by its decimals, and as the polynomial in t that was
+No algebra is done here: a number is shown by its decimals, and as the polynomial in t that was
 checked. A certificate repeats the statement word for word, so the wording is part of the format.
 """
 
@@ -63,6 +63,8 @@ def _bound(bound: Factor, squared: bool) -> str:
         return decimal
     if len(exact) > LONGEST_EXACT:
         return f"{decimal} (given in full in the claim)"
+    if squared and exact == "t^2":  # t is positive
+        squared, exact = False, "t"
     return f"{decimal} ({'whose square is' if squared else 'that is,'} {exact})"
 
 

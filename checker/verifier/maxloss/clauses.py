@@ -24,7 +24,6 @@ class Encoding:
 
     def __init__(self, rows: Sequence[Sequence[int]], k: int) -> None:
         self.rows, self.n, self.k = rows, len(rows), k
-        self.variables = self.n * (k + self.n)
         self.by_distance = [sorted(range(self.n), key=row.__getitem__) for row in rows]
 
     def member(self, i: int, cluster: int) -> int:
