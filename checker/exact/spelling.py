@@ -14,6 +14,7 @@ from checker.exact.roots import Root, real_roots
 from checker.exact.scope import MAX_DIGITS
 from checker.verifier.base.arithmetic import MAX_DEGREE, Polynomial, spell, spell_sum
 
+SHORTEST_RADICAL = len("2^(1/5)")
 LONGEST_SIMPLIFIED = 200  # characters; SymPy would make nothing short of a longer expression
 
 
@@ -35,7 +36,7 @@ def expression(number: Number, squared: bool = False) -> str:
     literal = _sum_of_radicals(number)
     if literal and squared:
         literal = f"sqrt({literal})"
-    if len(literal) > LONGEST_SIMPLIFIED:
+    if len(literal) == SHORTEST_RADICAL or len(literal) > LONGEST_SIMPLIFIED:
         return literal
     root = number.root(2 if squared else 1)
     if len(minimal_polynomial(root)) <= LONGEST_SIMPLIFIED or literal:
