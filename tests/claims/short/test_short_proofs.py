@@ -47,7 +47,7 @@ def with_dummies():
 
 
 MADE = {
-    "a symmetry": lambda: bundled("rotating"),
+    "a symmetry": lambda: bundled("metric-9"),
     "no far agent": with_dummies,
     "twins under several names": lambda: instance_of(agent_table(bundled("five-cycle", q="3"))),
     "no metric": lambda: perturbed(bundled("plane-9"), 1),

@@ -39,18 +39,25 @@ def certified(result):
 
 
 def value_over_sites(instance, k):
-    """From the definitions, in floats, with every set of sites that has enough agents."""
-    sites = range(len(instance.names))
-    d = (instance.distances.estimates() ** (0.5 if instance.distances.squared else 1)).tolist()
-    sets = (s for size in sites for s in combinations(sites, size + 1))
-    large = [s for s in sets if sum(instance.weights[i] for i in s) >= instance.quota(k)]
-    new = np.array([[reference.loss(d, i, s) if i in s else 0 for i in sites] for s in large])
-    audits = []
-    for clustering in reference.clusterings(len(sites), k):
-        old = {i: reference.loss(d, i, cluster) for cluster in clustering for i in cluster}
-        gains = np.where(new > 0, np.array([old[i] for i in sites]) / np.maximum(new, 0.1), np.inf)
-        audits.append(gains.min(axis=1).max())
-    return max(1, min(audits))
+    """From the definitions, in floats. A coalition that could do without a site gains no more."""
+    sites, quota = range(len(instance.names)), instance.quota(k)
+    d = instance.distances.estimates() ** (0.5 if instance.distances.squared else 1)
+    labels = np.array([[0]], np.int8)
+    for _ in sites[1:]:
+        labels = np.vstack(
+            [
+                np.insert(labels[labels.max(axis=1) >= c - 1], labels.shape[1], c, 1)
+                for c in range(k)
+            ]
+        )
+    old = np.array([((labels == labels[:, [i]]) * d[i]).max(axis=1) for i in sites])
+    audits = np.ones(len(labels))
+    for s in (list(s) for size in sites for s in combinations(sites, size + 1)):
+        weights = [instance.weights[i] for i in s]
+        if sum(weights) - min(weights) < quota <= sum(weights):
+            new = d[np.ix_(s, s)].max(axis=1, keepdims=True)
+            audits = np.maximum(audits, (old[s] / new).min(axis=0))
+    return audits.min()
 
 
 @pytest.fixture(params=["enumeration", "SAT", "SAT and clauses"])
@@ -77,7 +84,7 @@ def test_perturbed_gadgets(method):
 def test_each_bundled_value(name):
     instance = claims.read_claim(claims.bundled()[name]).instance.at()
     proved = checker.verify(CERTIFICATES / f"{name}.json")
-    assert float(proved) == pytest.approx(value_over_sites(instance, 3), rel=1e-12)
+    assert float(proved) == pytest.approx(value_over_sites(instance, instance.k), rel=1e-12)
 
 
 def test_ties_zeros_and_every_k(method):
