@@ -10,7 +10,7 @@ from checker.verifier.base.arithmetic import spell, spell_rational
 def data_file(name: str, subject: Subject, rounded: Numbers | None) -> str:
     parts = [
         "import Corecheck.Instances",
-        f"namespace Certificates.{name}\nopen Corecheck Number Cases",
+        f"open Corecheck Number Cases\nnamespace Certificates.{name}",
         comment("The sites, from 0, are", subject.space.names),
     ]
     if "lower" in subject.certificate:

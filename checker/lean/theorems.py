@@ -34,7 +34,7 @@ class Theorem:
 
 
 @dataclass(frozen=True)
-class Claim:
+class Fact:
     """A statement about one instance, and its proof from `bounds`, the library's two halves."""
 
     statement: str
@@ -54,7 +54,7 @@ def theorems_file(name: str, source: str, theorems: list[Theorem]) -> str:
     parts = [
         f"import Certificates.{name}",
         comment("The terms are defined in Corecheck/Definitions.lean. The claim is from", [source]),
-        f"namespace Theorems.{name}\nopen Corecheck Certificates.{name}",
+        f"open Corecheck Certificates.{name}\nnamespace Theorems.{name}",
         *map(str, theorems),
         f"end Theorems.{name}\n",
     ]
@@ -76,17 +76,16 @@ def _rational(subject: Subject, corollary: Corollary) -> Theorem:
     numbers = corollary.rounded or subject.numbers
     empty, halves = _empty(numbers.kind, _k(subject)), []
     if "lower" in subject.certificate:
-        halves.append(Claim(f"{empty} {_decimal(corollary.below)}", "Certificate.empty_at bounds"))
+        halves.append(Fact(f"{empty} {_decimal(corollary.below)}", "Certificate.empty_at bounds"))
     if corollary.above:
         halves.append(
-            Claim(f"¬{empty} {_decimal(corollary.above)}", "Certificate.nonempty_at bounds")
+            Fact(f"¬{empty} {_decimal(corollary.above)}", "Certificate.nonempty_at bounds")
         )
     section = "Rounded" if corollary.rounded else "Exact"
     root = "NumberField.rationals_hasRoot"
     existence = _existence(subject, numbers, section, "Rat", root, _both(halves))
-    return Theorem(
-        "rational", "To six decimals, over the rationals, with no hypothesis.", [], *existence
-    )
+    about = "To six decimals, over the rationals, with no hypothesis."
+    return Theorem("rational", about, [], *existence)
 
 
 def _sign_change(subject: Subject) -> Theorem:
@@ -122,29 +121,25 @@ def _matrix(subject: Subject, name: str) -> str:
 
 def _written_out(subject: Subject) -> Theorem:
     numbers, n, k = subject.numbers, subject.agents, str(subject.space.k)
-    name = MATRIX_NAMES[numbers.kind]
-    definition = _matrix(subject, name)
+    name, hypotheses = MATRIX_NAMES[numbers.kind], _hypotheses(subject)
     matrix = f"{name} {'t' if subject.irrational else 'F'}"
-
-    hypotheses, arguments = _hypotheses(subject), "Exact.hasPoints rfl rfl"
-    instance = f"({matrix})"
-    if numbers.kind is Kind.TABLE:
-        arguments = "rfl rfl"
+    instance, arguments = f"({matrix})", "Exact.hasPoints rfl rfl" if numbers.points else "rfl rfl"
     if numbers.kind is Kind.ROOTS:
         instance, arguments = "d", "rfl rfl roots"
-        hypotheses += [
+        hypotheses.append(
             f"(d : Fin {n} → Fin {n} → F) (roots : ∀ i j, 0 ≤ d i j ∧ d i j ^ 2 = {matrix} i j)"
-        ]
+        )
     claim = _exact_claim(subject, _empty(numbers.kind, k, instance))
     pattern, claim = _with_distance(subject, "Exact", instance, claim)
     lemma = f"Exact.valid.written_{numbers.kind.value} (F := F) (n := {n})"
     proof = [f"obtain {pattern} := {lemma} {_root(subject)} {arguments}", f"exact {claim.proof}"]
     about = "The claim holds for this instance, which is the certificate's own."
-    return Theorem("written_out", about, hypotheses, claim.statement.split("\n"), proof, definition)
+    conclusion = claim.statement.split("\n")
+    return Theorem("written_out", about, hypotheses, conclusion, proof, _matrix(subject, name))
 
 
 def _existence(
-    subject: Subject, numbers: Numbers, section: str, field: str, root: str, claim: Claim
+    subject: Subject, numbers: Numbers, section: str, field: str, root: str, claim: Fact
 ) -> tuple[list[str], list[str]]:
     """The statement that for every k and q some instance satisfies the claim, and its proof."""
     space, k = subject.space, _k(subject)
@@ -168,37 +163,37 @@ def _existence(
     ]
 
 
-def _with_distance(subject: Subject, section: str, d: str, claim: Claim) -> tuple[str, Claim]:
+def _with_distance(subject: Subject, section: str, d: str, claim: Fact) -> tuple[str, Fact]:
     """Names for the parts of the library's result, and the claim with what is known of a table."""
     if subject.numbers.points:
         return "bounds", claim
-    known = Claim(f"IsDistance {d}", "distance")
+    known = Fact(f"IsDistance {d}", "distance")
     if subject.pseudometric:
-        known = Claim(f"IsPseudometric {d}", f"metric {section}.triangles")
+        known = Fact(f"IsPseudometric {d}", f"metric {section}.triangles")
     return "⟨distance, metric, bounds⟩", _both([known, claim])
 
 
-def _exact_claim(subject: Subject, empty: str) -> Claim:
+def _exact_claim(subject: Subject, empty: str) -> Fact:
     numbers = subject.numbers
     low, high, squared = numbers.at_least, numbers.at_most, numbers.kind is not Kind.TABLE
     alpha = "α ^ 2" if squared else "α"
     if str(high) == "1":
-        claim = Claim(f"¬{empty} α", f"(bounds α hα).2 {'(one_le_sq hα)' if squared else 'hα'}")
+        claim = Fact(f"¬{empty} α", f"(bounds α hα).2 {'(one_le_sq hα)' if squared else 'hα'}")
     elif str(low) == str(high):
-        claim = Claim(f"{empty} α ↔ {alpha} < {low}", "Certificate.exactly (bounds α hα)")
+        claim = Fact(f"{empty} α ↔ {alpha} < {low}", "Certificate.exactly (bounds α hα)")
     else:
         halves = {
-            "lower": Claim(f"({alpha} < {low} → {empty} α)", "(bounds α hα).1"),
-            "upper": Claim(f"({high} ≤ {alpha} → ¬{empty} α)", "(bounds α hα).2"),
+            "lower": Fact(f"({alpha} < {low} → {empty} α)", "(bounds α hα).1"),
+            "upper": Fact(f"({high} ≤ {alpha} → ¬{empty} α)", "(bounds α hα).2"),
         }
         claim = _both([half for name, half in halves.items() if name in subject.certificate])
-    return Claim(f"∀ α ≥ 1, {claim.statement}", f"fun α hα => {claim.proof}")
+    return Fact(f"∀ α ≥ 1, {claim.statement}", f"fun α hα => {claim.proof}")
 
 
-def _both(claims: list[Claim]) -> Claim:
+def _both(claims: list[Fact]) -> Fact:
     proofs = ", ".join(claim.proof for claim in claims)
     statement = " ∧\n".join(claim.statement for claim in claims)
-    return Claim(statement, f"⟨{proofs}⟩" if len(claims) > 1 else proofs)
+    return Fact(statement, f"⟨{proofs}⟩" if len(claims) > 1 else proofs)
 
 
 def _hypotheses(subject: Subject) -> list[str]:

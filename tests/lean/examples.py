@@ -87,6 +87,20 @@ def uneven_family(folder):
     return document
 
 
+def twins(folder):
+    """33 single agents, which the certificate stores as an integer table and merges."""
+    sites = [i for i, weight in enumerate([10, 9, 10, 1, 1, 1, 1]) for _ in range(weight)]
+    rows = (f"x{agent} = {[TABLE[i][j] for j in sites]}" for agent, i in enumerate(sites))
+    document = solved(folder, "\n".join(["k = 3\n[distances]", *rows]))
+    assert "integer_table" in document["instance"] and len(document["twins"]) == 3
+    return document
+
+
+def squares_in_a_field():
+    document = bundled("theorem-1")
+    return document | {"instance": document["instance"] | {"squared": True}}
+
+
 POINTS = "x,y\n0,0.5\n0,0.5\n1.25,-3\n7,2\n8,2.5\n"
 
 
@@ -115,6 +129,10 @@ EXAMPLES = {
         ),
         ["∃ y, 0 ≤ y ∧ y ^ 2 = x", "IsPseudometric d ∧ ∀ α ≥ 1, CoreIsEmpty d 3 α ↔ α ^ 2 < 87/76"],
     ),
+    "squares in a field": Example(
+        lambda _: squares_in_a_field(), ["↔ α ^ 2 < t", "CoreIsEmpty d k 1.071773 ∧"]
+    ),
+    "twins": Example(twins, ["CoreIsEmpty (distances F) 3 α ↔ α < 87/76"]),
     "decimal points": Example(
         lambda folder: claiming(solved(folder, POINTS, ".csv", k=2), every_k=True),
         ["∀ k ≥ 2, ∃ x : Fin (k * 3 - 1) → Fin 2 → F, ∀ α ≥ 1, ¬EuclideanCoreIsEmpty x k α"],

@@ -42,7 +42,11 @@ def edit(path, pattern, replacement):
 
 def test_lean_proves_a_users_certificates_and_no_stale_theorem(project, tmp_path):
     edit(project / "Theorems/Theorem1.lean", "α < t", "α < 2")  # false, and left in the folder
-    exports = write_project(save_examples(tmp_path), project)
+    paths = save_examples(tmp_path)
+    # These names mean something to Lean or to the library.
+    for name in ("corecheck", "certificate", "exact", "number", "type"):
+        paths.append(shutil.copy(tmp_path / "one site.json", tmp_path / f"{name}.json"))
+    exports = write_project(paths, project)
     code, log = build(project)
     assert code == 0, log
     assert "warning" not in log

@@ -43,7 +43,6 @@ theorem Cases.sound (c : Nat → Nat) (small : ∀ i < m, c i < k) {depth} {case
       obtain ⟨own, found, ⟨j, other⟩, hj, gain⟩ := members i hi
       have := agrees i own (by obtain ⟨_, _, rfl, _⟩ := List.lookup_eq_some_iff.1 found; simp)
       have := agrees j other hj
-      clear ih members agrees
       exact ⟨by grind, j, by grind⟩
     | place site branches =>
       simp only [check, Bool.and_eq_true, decide_eq_true_eq, List.all_eq_true, List.mem_range,
@@ -54,13 +53,13 @@ theorem Cases.sound (c : Nat → Nat) (small : ∀ i < m, c i < k) {depth} {case
         have := length_le_of_lt distinct known
         obtain ⟨_, -, next⟩ := branch cluster (by omega)
         rw [Nat.max_eq_left (by omega)] at next
-        exact ih labels distinct known (by clear ih branch; grind) next
-      · have distinct : (labels ++ [c site]).Nodup := by clear ih branch; grind
-        have known : ∀ l ∈ labels ++ [c site], l < k := by clear ih branch; grind
+        exact ih labels distinct known (by grind) next
+      · have distinct : (labels ++ [c site]).Nodup := by grind
+        have known : ∀ l ∈ labels ++ [c site], l < k := by grind
         have := length_le_of_lt distinct known
         obtain ⟨_, -, next⟩ := branch labels.length (by simp at this; omega)
         rw [Nat.max_eq_right (by omega)] at next
         exact ih (placed := (site, labels.length) :: placed) _ distinct known
-          (by clear ih branch; grind) (by simpa using next)
+          (by grind) (by simpa using next)
 
 end Corecheck

@@ -58,6 +58,7 @@ def distance (i j : Nat) : Number := c.length (c.rank i j)
 /-- kq − n, which is the same for every k and q. -/
 def shortfall : Nat := c.k * c.quota - total c.weight c.sites
 
+/-- S has q agents or more, at every q. -/
 abbrev IsCoalition (S : List Nat) : Prop :=
   c.quota ≤ total c.weight (c.sites.filter (· ∈ S)) ∧
     (c.slopes ≠ [] → 1 ≤ total c.slope (c.sites.filter (· ∈ S)))
@@ -68,8 +69,10 @@ def gains (L : Lower) (S : List Nat) (i j : Nat) : Bool :=
 
 /-- The loss of i may be more than `bound` times its distance to j. -/
 def prefers (U : Upper) (i j : Nat) : Bool :=
-  c.sites.any fun h => U.labels.getD h 0 = U.labels.getD i 0 && entry U.cuts (c.rank i j) < c.rank i h
+  c.sites.any fun h =>
+    U.labels.getD h 0 = U.labels.getD i 0 && entry U.cuts (c.rank i j) < c.rank i h
 
+/-- The blocking graph joins two sites if each prefers the other. -/
 def noClique (U : Upper) (proof : CliqueProof) (w : Nat → Nat) (need : Nat) : Bool :=
   proof.check (fun i j => c.prefers U i j && c.prefers U j i) w
     (c.sites.filter fun i => c.prefers U i i) need
@@ -93,8 +96,8 @@ structure Valid : Prop where
   upperCuts : ∀ U ∈ c.upper, ∀ r ≤ c.top, entry U.cuts r ≤ c.top ∧
     c.field.le (c.length (entry U.cuts r)) (U.bound * c.length r) := by decide +kernel
   clustering : ∀ U ∈ c.upper, ∀ i < c.count, U.labels.getD i 0 < c.k := by decide +kernel
-  cliques : ∀ U ∈ c.upper, c.noClique U U.size c.weight c.quota ∧ c.noClique U U.growth c.slope 2 := by
-    decide +kernel
+  cliques : ∀ U ∈ c.upper,
+    c.noClique U U.size c.weight c.quota ∧ c.noClique U U.growth c.slope 2 := by decide +kernel
 
 /-- The triangle inequality. On squares, √z ≤ √x + √y says that z − x − y ≤ 2√(xy). -/
 abbrev Triangles (squared : Bool) : Prop :=

@@ -49,7 +49,8 @@ theorem Colour.pays_once {K : Colour} (noEdge : K.HasNoEdge edge) (clique : IsCl
     congrArg List.sum (List.map_congr_left fun v hv => if_neg (h v hv))
   by_cases meets : ∃ v ∈ Q, v ∈ K.members
   · obtain ⟨v, hv, coloured⟩ := meets
-    rw [total_erase _ hv, total_erase _ hv, outside _ (by grind [IsClique]), unpaid, if_pos coloured]
+    rw [total_erase _ hv, total_erase _ hv, outside _ (by grind [IsClique]), unpaid,
+      if_pos coloured]
     omega
   · rw [outside Q (by grind)]
     omega
@@ -70,11 +71,11 @@ theorem CliqueProof.sound {proof : CliqueProof} {w need} (clique : IsClique edge
   | branch v has lacks ihHas ihLacks =>
     obtain ⟨checkedHas, checkedLacks⟩ := Bool.and_eq_true_iff.1 checked
     by_cases hv : v ∈ Q
-    · have := ihHas (Q := Q.erase v) (by clear ihHas ihLacks; grind [IsClique])
-        (by clear ihHas ihLacks; grind [IsClique]) checkedHas
+    · have := ihHas (Q := Q.erase v) (by grind [IsClique])
+        (by grind [IsClique]) checkedHas
       rw [total_erase w hv]
       omega
-    · exact ihLacks clique (by clear ihHas ihLacks; grind) checkedLacks
+    · exact ihLacks clique (by grind) checkedLacks
   | colours scale Ks =>
     obtain ⟨noEdge, light⟩ := of_decide_eq_true checked
     have := le_colourBound noEdge clique inside (scale * w ·)

@@ -11,6 +11,7 @@ instance : OrderedField Rat := {}
 
 variable {F Agent : Type} [OrderedField F] {n k m : Nat}
 
+/-- A table of distances, which need not satisfy the triangle inequality. -/
 structure IsDistance (d : Agent → Agent → F) : Prop where
   nonneg : ∀ i j, 0 ≤ d i j
   self : ∀ i, d i i = 0
@@ -38,7 +39,7 @@ noncomputable def loss (d : Agent → Agent → F) (i : Agent) : List Agent → 
 def Blocks (d : Fin n → Fin n → F) (α : F) (S : List (Fin n)) (C : Clustering n k) : Prop :=
   ∀ i ∈ S, α * loss d i S < loss d i (C.cluster i)
 
-/-- C is in the α-core: no coalition of at least n/k distinct agents α-blocks it. -/
+/-- C is in the α-core, for α ≥ 1: no coalition of at least n/k distinct agents α-blocks it. -/
 def InCore (d : Fin n → Fin n → F) (α : F) (C : Clustering n k) : Prop :=
   ¬ ∃ S : List (Fin n), S.Nodup ∧ n ≤ k * S.length ∧ Blocks d α S C
 

@@ -29,7 +29,8 @@ theorem Valid.paddedRank_le (valid : c.Valid) (i j) : c.paddedRank i j ≤ c.top
   have := @valid.rank_le _ i j
   grind [paddedRank]
 
-theorem Valid.table_agrees (valid : c.Valid) (root : c.field.HasRoot t) : c.Agrees t (c.table t) where
+theorem Valid.table_agrees (valid : c.Valid) (root : c.field.HasRoot t) :
+    c.Agrees t (c.table t) where
   nonneg i j := valid.length_nonneg root (valid.paddedRank_le i j)
   self i := by simp +contextual [table, paddedRank, valid.rank_self, valid.length_zero root]
   symm i j := by
@@ -38,8 +39,8 @@ theorem Valid.table_agrees (valid : c.Valid) (root : c.field.HasRoot t) : c.Agre
   eq i hi j hj := by simp [table, paddedRank, distance, hi, hj]
 
 theorem Valid.table_bounds (valid : c.Valid) (root : c.field.HasRoot t) (hk : c.k ≤ k)
-    (hq : c.Allows q) (hn : n = k * q - c.shortfall) {α} (hα : 0 ≤ α) :
-    c.Bounds t α (CoreIsEmpty (fun a b : Fin n => c.table t (c.site k q a) (c.site k q b)) k α) := by
+    (hq : c.Allows q) (hn : n = k * q - c.shortfall) {α} (hα : 0 ≤ α) : c.Bounds t α
+    (CoreIsEmpty (fun a b : Fin n => c.table t (c.site k q a) (c.site k q b)) k α) := by
   refine valid.bounds root (valid.table_agrees root) (fun i j _ _ => ?_) hk hq hn hα
   rw [table, show c.paddedRank i j = c.top by grind [paddedRank]]
   exact valid.length_pos root valid.lengths.1 (Nat.le_refl _)
@@ -59,26 +60,25 @@ theorem Valid.triangle (valid : c.Valid) (root : c.field.HasRoot t) {squared}
           (valid.length_le root · (valid.paddedRank_le j h))
       have := hD.nonneg i j
       have := hD.nonneg j h
-      exact .inl (by clear checked; grind)
+      exact .inl (by grind)
     have ⟨hi, hj, hh⟩ : i < c.count ∧ j < c.count ∧ h < c.count := by
       have := valid.paddedRank_le i h
-      clear checked; grind [paddedRank]
+      grind [paddedRank]
     simp only [paddedRank, hi, hj, hh, and_self, if_true, _root_.not_or] at short
     rw [hD.eq i hi j hj, hD.eq j hj h hh, hD.eq i hi h hh]
     have checked := checked h hh i (List.mem_range.2 less) j (mem_sites.2 hj)
     exact ((checked.resolve_left short.1).resolve_left short.2).imp
       (c.field.le_sound valid.field root) (.imp_right (c.field.le_sound valid.field root))
-  clear checked
   obtain less | rfl | more := Nat.lt_trichotomy i h
   · exact ordered i j h less
   · have := hD.nonneg i j
     rw [hD.self, hD.symm j i]
-    exact .inl (by clear ordered; grind)
+    exact .inl (by grind)
   · rw [hD.symm i j, hD.symm j h, hD.symm i h]
-    exact (ordered h j i more).imp (by clear ordered; grind) (by clear ordered; grind)
+    exact (ordered h j i more).imp (by grind) (by grind)
 
 /-- What is proved of a table d. It is a pseudometric if the triangles have been checked. -/
-def TableClaim (c : Certificate) (t : F) (squared : Bool) (d : Fin n → Fin n → F) (k : Nat) : Prop :=
+def TableClaim (c : Certificate) (t : F) (squared : Bool) (d : Fin n → Fin n → F) (k : Nat) :=
   IsDistance d ∧ (c.Triangles squared → IsPseudometric d) ∧
     ∀ α ≥ 1, c.Bounds t (bif squared then α ^ 2 else α) (CoreIsEmpty d k α)
 
@@ -86,7 +86,8 @@ theorem Valid.table_claim (valid : c.Valid) (root : c.field.HasRoot t) (hk : c.k
     (hq : c.Allows q) (hn : n = k * q - c.shortfall) :
     c.TableClaim t false (fun a b : Fin n => c.table t (c.site k q a) (c.site k q b)) k :=
   have hd := (valid.table_agrees root).toIsDistance.comp (c.site k q)
-  ⟨hd, fun checked => ⟨hd, fun _ _ _ => (valid.triangle root checked _ _ _).resolve_right (by simp)⟩,
+  ⟨hd,
+    fun checked => ⟨hd, fun _ _ _ => (valid.triangle root checked _ _ _).resolve_right (by simp)⟩,
     fun α hα => valid.table_bounds root hk hq hn (α := α) (by grind)⟩
 
 theorem Valid.exists_table (valid : c.Valid) (root : c.field.HasRoot t) (hk : c.k ≤ k)
@@ -96,8 +97,6 @@ theorem Valid.exists_table (valid : c.Valid) (root : c.field.HasRoot t) (hk : c.
 
 def tableRows (c : Certificate) (t : F) : List (List F) :=
   (c.agents c.quota).map fun i => (c.agents c.quota).map fun j => (c.distance i j).eval t
-
-theorem allows_quota : c.Allows c.quota := by simp [Allows]
 
 theorem Valid.matrix_table (valid : c.Valid) (root : c.field.HasRoot t)
     (hn : n = c.k * c.quota - c.shortfall) : matrix n n (c.tableRows t) =
@@ -122,11 +121,11 @@ theorem triangle_of_squares {x y z : F} (hx : 0 ≤ x) (hy : 0 ≤ y) (hz : 0 �
   have := OrderedRing.mul_nonneg hx hy
   have : z ^ 2 - x ^ 2 - y ^ 2 ≤ 2 * (x * y) := by
     by_cases short : z ^ 2 ≤ x ^ 2 + y ^ 2
-    · clear h; grind
-    · refine (sq_le_sq (by clear h; grind) (by clear h; grind)).1 ?_
-      rw [show (2 * (x * y)) ^ 2 = 4 * x ^ 2 * y ^ 2 by clear h; grind]
+    · grind
+    · refine (sq_le_sq (by grind) (by grind)).1 ?_
+      rw [show (2 * (x * y)) ^ 2 = 4 * x ^ 2 * y ^ 2 by grind]
       exact h.resolve_left short
-  exact (sq_le_sq hz (by clear h; grind)).1 (by clear h; grind)
+  exact (sq_le_sq hz (by grind)).1 (by grind)
 
 theorem Valid.roots_claim (valid : c.Valid) (root : c.field.HasRoot t) (hk : c.k ≤ k)
     (hq : c.Allows q) (hn : n = k * q - c.shortfall) {d : Fin n → Fin n → F}
@@ -135,11 +134,13 @@ theorem Valid.roots_claim (valid : c.Valid) (root : c.field.HasRoot t) (hk : c.k
   have hD := valid.table_agrees root
   have nonneg a b := (roots a b).1
   have square a b := (roots a b).2
-  have equal {x y : F} (hx : 0 ≤ x) (hy : 0 ≤ y) (h : x ^ 2 = y ^ 2) : x = y :=
-    Std.le_antisymm ((sq_le_sq hx hy).1 (h ▸ Std.le_refl _)) ((sq_le_sq hy hx).1 (h ▸ Std.le_refl _))
-  have hd : IsDistance d := ⟨nonneg,
-    fun a => equal (nonneg a a) (Std.le_refl _) (by rw [square, hD.self, Semiring.pow_two, Semiring.mul_zero]),
-    fun a b => equal (nonneg a b) (nonneg b a) (by rw [square, square, hD.symm])⟩
+  have equal {x y : F} (hx : 0 ≤ x) (hy : 0 ≤ y) (h : x ^ 2 = y ^ 2) : x = y := Std.le_antisymm
+    ((sq_le_sq hx hy).1 (h ▸ Std.le_refl _)) ((sq_le_sq hy hx).1 (h ▸ Std.le_refl _))
+  have hd : IsDistance d := {
+    nonneg
+    self a := equal (nonneg a a) (Std.le_refl _)
+      (by rw [square, hD.self, Semiring.pow_two, Semiring.mul_zero])
+    symm a b := equal (nonneg a b) (nonneg b a) (by rw [square, square, hD.symm]) }
   refine ⟨hd, fun checked => ⟨hd, fun i j h => ?_⟩, fun α hα => ?_⟩
   · apply triangle_of_squares (nonneg i j) (nonneg j h) (nonneg i h)
     simpa only [square, true_and] using valid.triangle root checked _ _ _
@@ -181,7 +182,7 @@ theorem Valid.points_agree (valid : c.Valid) (root : c.field.HasRoot t)
   · rw [hD.self, distance, valid.rank_self hi, valid.length_zero root]
   · rw [hD.symm, ordered j i more hi, distance, distance, valid.rank_symm hi hj]
 
-/-- Any finite sequence continues with numbers that it has not had before. -/
+/-- Any finite sequence continues with numbers that are each below all before them. -/
 theorem exists_continuation (f : Nat → F) (count : Nat) :
     ∃ g : Nat → F, (∀ i < count, g i = f i) ∧ ∀ i j, count ≤ i → j < i → g i < g j := by
   obtain ⟨first, -, least⟩ := exists_least f (S := List.range (count + 1)) (by simp)
@@ -190,10 +191,9 @@ theorem exists_continuation (f : Nat → F) (count : Nat) :
     have step (i) : below (i + 1) = below i - 1 := rfl
     have start : below 0 = f first - 1 := rfl
     clear_value below
-    clear least
     induction i with
     | zero => grind
-    | succ i ih => rw [step, Nat.forall_lt_succ_right]; clear step; grind
+    | succ i ih => rw [step, Nat.forall_lt_succ_right]; grind
   refine ⟨fun i => if i < count then f i else below i, by simp +contextual, fun i j _ less => ?_⟩
   simp only [if_neg (show ¬i < count by omega)]
   split

@@ -62,7 +62,8 @@ theorem eval_expand (root : F) (x : Number) : x.expand.eval root = x.eval root :
   | div x n ih =>
     rw [expand, eval, Polynomial.eval_scale, ofRat_inv, ofRat_nat, ih, Field.div_eq_mul_inv,
       CommSemiring.mul_comm]
-  | nat n => simp only [expand, eval, Polynomial.eval, ofRat_nat, Semiring.mul_zero, Semiring.add_zero]
+  | nat n =>
+    simp only [expand, eval, Polynomial.eval, ofRat_nat, Semiring.mul_zero, Semiring.add_zero]
   | _ =>
     simp only [expand, eval, Polynomial.eval, Polynomial.eval_add, Polynomial.eval_mul,
       Polynomial.eval_scale, ofRat_neg, ofRat_zero, ofRat_one]
@@ -107,6 +108,7 @@ def remainder (x : Number) : Polynomial := .reduce K.polynomial.expand x.expand
 
 def least (x : Number) : Rat := (K.remainder x).least K.narrowLow K.narrowHigh
 
+/-- `le`, `lt` and `eq` are true only where that is certain, so the polynomial may be reducible. -/
 def le (x y : Number) : Bool := 0 ≤ K.least (y - x)
 
 def lt (x y : Number) : Bool := 0 < K.least (y - x)
@@ -123,7 +125,7 @@ theorem least_le (valid : K.Valid) (root : K.HasRoot t) (x) : ofRat (K.least x) 
   have zero : p.eval t = 0 := by
     have := root.1
     have : (-K.polynomial).eval t = -K.polynomial.eval t := rfl
-    clear isolates; grind
+    grind
   have within := root.2
   rw [Number.eval_constant t low, Number.eval_constant t high] at within
   rw [← eval_remainder root]
@@ -131,8 +133,8 @@ theorem least_le (valid : K.Valid) (root : K.HasRoot t) (x) : ofRat (K.least x) 
     (isolates.narrow nonneg within (by rw [Number.eval_expand, zero])) _
 
 theorem le_sound (valid : K.Valid) (root : K.HasRoot t) (h : K.le x y) : x.eval t ≤ y.eval t :=
-  OrderedAdd.sub_nonneg_iff.1 <|
-    Std.le_trans (ofRat_zero (F := F) ▸ ofRat_le (of_decide_eq_true h)) (least_le valid root (y - x))
+  OrderedAdd.sub_nonneg_iff.1 <| Std.le_trans
+    (ofRat_zero (F := F) ▸ ofRat_le (of_decide_eq_true h)) (least_le valid root (y - x))
 
 theorem lt_sound (valid : K.Valid) (root : K.HasRoot t) (h : K.lt x y) : x.eval t < y.eval t :=
   OrderedAdd.sub_pos_iff.1 <|

@@ -21,7 +21,7 @@ theorem Unstable.pad (hD : IsDistance D) (someone : 0 < q) (apart : ∀ i ∈ A,
     obtain ⟨S, large, blocks⟩ := unstable (fun i => if c i = k then c new else c i) (by grind)
     refine ⟨S, by rw [List.countP_append]; omega, fun i hi => ?_⟩
     obtain ⟨hi, j, hj, same, far⟩ := blocks i hi
-    exact ⟨by simp [hi], j, by simp [hj], by clear far blocks; grind, far⟩
+    exact ⟨by simp [hi], j, by simp [hj], by grind, far⟩
 
 /-- In a cluster of their own the new agents lose 0, so they join no blocking coalition. -/
 theorem Unstable.unpad (hD : IsDistance D) (fresh : new ∉ A)
@@ -30,13 +30,13 @@ theorem Unstable.unpad (hD : IsDistance D) (fresh : new ∉ A)
   obtain ⟨S, large, blocks⟩ := unstable (fun i => if i = new then k else c i) (by grind)
   have absent : new ∉ S := fun h => by
     obtain ⟨-, j, hj, same, far⟩ := blocks new h
-    obtain rfl : j = new := by clear far blocks; grind
+    obtain rfl : j = new := by grind
     have := far j h
     rw [hD.self] at this
     grind
   refine ⟨S, by simpa [List.countP_replicate, absent] using large, fun i hi => ?_⟩
   obtain ⟨_, j, _, _, far⟩ := blocks i hi
-  have : i ∈ A ∧ j ∈ A ∧ c j = c i := by clear far blocks; grind
+  have : i ∈ A ∧ j ∈ A ∧ c j = c i := by grind
   exact ⟨this.1, j, this.2.1, this.2.2, far⟩
 
 /-- The agents A, and q more at each of the sites m, …, m + extra − 1. -/

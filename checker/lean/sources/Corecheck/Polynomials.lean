@@ -77,7 +77,9 @@ theorem eval_reduce {t : F} {modulus} (root : eval t modulus = 0) (p) :
 /-- A lower bound on the values between a ≥ 0 and b, by Horner's rule. -/
 def least (a b : Rat) : Polynomial → Rat
   | [] => 0
-  | c :: p => let rest := least a b p; if rest = 0 then c else c + (if 0 < rest then a else b) * rest
+  | c :: p =>
+    let rest := least a b p
+    if rest = 0 then c else c + (if 0 < rest then a else b) * rest
 
 theorem least_le {t : F} {a b : Rat} (nonneg : 0 ≤ a) (within : ofRat a ≤ t ∧ t ≤ ofRat b) (p) :
     ofRat (least a b p) ≤ eval t p := by
@@ -117,7 +119,8 @@ theorem eval_chord (t : F) (a p) :
 
 /-- p rises through 0 between a and b, and has no other root between low and high. -/
 abbrev Isolates (p : Polynomial) (low high a b : Rat) : Prop :=
-  valueAt a p ≤ 0 ∧ 0 < least low high (chord a p) ∧ 0 ≤ valueAt b p ∧ 0 < least low high (chord b p)
+  valueAt a p ≤ 0 ∧ 0 < least low high (chord a p) ∧
+  0 ≤ valueAt b p ∧ 0 < least low high (chord b p)
 
 theorem Isolates.narrow {t : F} {p low high a b} (h : Isolates p low high a b) (nonneg : 0 ≤ low)
     (within : ofRat low ≤ t ∧ t ≤ ofRat high) (root : eval t p = 0) :
@@ -130,10 +133,10 @@ theorem Isolates.narrow {t : F} {p low high a b} (h : Isolates p low high a b) (
   · apply (Field.IsOrdered.mul_le_mul_iff_of_pos_right (positive risesA)).1
     have := ofRat_le (F := F) atA
     have := eval_chord t a p
-    clear positive; grind
+    grind
   · apply (Field.IsOrdered.mul_le_mul_iff_of_pos_right (positive risesB)).1
     have := ofRat_le (F := F) atB
     have := eval_chord t b p
-    clear positive; grind
+    grind
 
 end Corecheck.Polynomial

@@ -41,6 +41,8 @@ theorem exactly {α value : F} {empty : Prop} (h : (α < value → empty) ∧ (v
     empty ↔ α < value := by
   grind
 
+/-! At a rational α, the kernel decides on which side of a bound it lies. -/
+
 section Rational
 variable {c : Certificate} {α : Rat} {f : Rat → Rat} {empty : Rat → Prop}
 
@@ -117,6 +119,8 @@ theorem countP_agents (p : Nat → Bool) : (c.agents q).countP p =
   induction c.sites with
   | nil => rfl
   | cons i S ih => by_cases h : p i <;> simp [List.countP_replicate, h, ih]
+
+theorem allows_quota : c.Allows c.quota := by simp [Allows]
 
 theorem Allows.excess (hq : c.Allows q) : ∃ e, q = c.quota + e ∧ (e = 0 ∨ c.slopes ≠ []) :=
   ⟨q - c.quota, by grind [Allows]⟩

@@ -47,7 +47,8 @@ theorem exists_refinement (enough : k ≤ n) (c : Fin n → Nat) (hc : ∀ a, c 
 variable {D : Nat → Nat → F} {site : Fin n → Nat} {q : Nat} {α : F}
 
 theorem count_agents (site : Fin n → Nat) (S : List Nat) :
-    ((List.finRange n).map site).countP (· ∈ S) = ((List.finRange n).filter (site · ∈ S)).length := by
+    ((List.finRange n).map site).countP (· ∈ S) =
+      ((List.finRange n).filter (site · ∈ S)).length := by
   rw [List.countP_map, List.countP_eq_length_filter]; rfl
 
 /-- Given a clustering of the agents, move each site to the cluster of its member with the least
