@@ -37,6 +37,7 @@ wheel: .venv/dev  ## install from a wheel and from git, and certify away from th
 	bash .ci/check-install $(BIN)/python
 
 report: .venv/report
+	rm -rf build/report
 	$(BIN)/corecheck report proofs/certificates/*.json -o build/report
 
 study: .venv/all  ## recompute the study of Saha and Gosswami

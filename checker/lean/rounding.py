@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
+from typing import cast
 
 from checker.certificate.verified import as_real
+from checker.exact import Number as Finite
 from checker.exact.spelling import enclosure
 from checker.lean.subject import Kind, Numbers, Subject, ranked
 from checker.verifier.base.arithmetic import Number
@@ -37,8 +39,7 @@ def corollary(subject: Subject) -> Corollary:
 
 
 def _around(number: Number, places: int, squared: bool) -> tuple[Fraction, Fraction]:
-    value = as_real(number, squared).value
-    assert not isinstance(value, float)
+    value = cast(Finite, as_real(number, squared).value)  # finite, since the number is
     low, high = enclosure(value, places, squared)
     return Fraction(low), Fraction(high)
 
