@@ -2,11 +2,15 @@
 
 import argparse
 import json
+from contextlib import suppress
 
 from checker.claims.verification import Verification, verify
 from checker.cli.common import complain
 from checker.errors import InputError
+from checker.verifier import Verdict
 from checker.verifier.command import account
+
+LONGEST_SIMPLIFIED = 1000  # characters of a bound and its field; more can take minutes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,11 +31,24 @@ def run(arguments: argparse.Namespace) -> int:
                 complain(f"{path}: REJECTED: {result.reason}")
             elif not arguments.json:
                 statement, *details = account(result.verdict)
-                readable = f"Simplified, outside the verifier: {result.alpha}"
-                print(f"{path}: valid", statement, readable, *details, sep="\n  ")
+                print(
+                    f"{path}: valid",
+                    statement,
+                    *_simplified(result, result.verdict),
+                    *details,
+                    sep="\n  ",
+                )
         if arguments.json:
             results.append({"certificate": path, **result.to_json()})
     if arguments.json:
         several = {"valid": worst == 0, "certificates": results}
         print(json.dumps(results[0] if len(results) == 1 else several))
     return worst
+
+
+def _simplified(result: Verification, verdict: Verdict) -> list[str]:
+    """The bounds in a readable form, if one is quickly found. The verdict stands without it."""
+    if len(f"{verdict.space.field.definition}{verdict.claim.at_least}") <= LONGEST_SIMPLIFIED:
+        with suppress(InputError):
+            return [f"Simplified, outside the verifier: {result.alpha}"]
+    return []
