@@ -36,11 +36,11 @@ def replay(
     section: Draft = writer.numbers_in(proof.draft)
     claim = Claim("value", space.field.enclosed(writer.number(bound), "the bound"), None)
     try:
-        replayed, faults = _read(space, claim, section)
-        if faults:
-            raise _explained(replayed, faults[0])
+        replayed, found = _read(space, claim, section)
+        if found:
+            raise _explained(replayed, found[0])
+        count_patterns(replayed)
         for step in replayed.steps.values():
-            step.fields["covers"] = step.scope.bit_count()
             if "printed" in step.fields:
                 with inside(f"step {step.name!r}"):
                     _refute(replayed, step)
@@ -57,17 +57,23 @@ def _read(space: Space, claim: Claim, section: Draft) -> tuple[Replay, list[Faul
     if "twins_together" not in section:
         with suppress(TooManyPatterns):
             replayed = read_replay(space, claim, section, VERSION)
-            faults, split = list(_faults(replayed)), _twins_split(replayed)
-            serious = [f for f in faults if f.claim != "cases" or f.patterns & ~split]
-            if serious or not faults:
+            found, split = list(faults(replayed)), _twins_split(replayed)
+            serious = [f for f in found if f.claim != "cases" or f.patterns & ~split]
+            if serious or not found:
                 return replayed, serious
         section["twins_together"] = True
     replayed = read_replay(space, claim, section, VERSION)
-    return replayed, list(_faults(replayed))
+    return replayed, list(faults(replayed))
 
 
-def _faults(replayed: Replay) -> Iterator[Fault]:
-    # A step's own fault says more than the hole that it leaves in the cases above it.
+def count_patterns(replayed: Replay) -> None:
+    """Write into each step the number of patterns that it covers."""
+    for step in replayed.steps.values():
+        step.fields["covers"] = step.scope.bit_count()
+
+
+def faults(replayed: Replay) -> Iterator[Fault]:
+    """By the verifier's rules. The whole proof is last, since a step's own fault says more."""
     whole, *steps = replayed.steps.values()
     for step in [*steps, whole]:
         if not step.scope:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from checker.bitsets import as_set, members
 from checker.claims.short.argument import Sites
@@ -52,6 +52,14 @@ class Problem:
     def refused(self) -> dict[int, dict[int, int]]:
         """For each site and loss, the coalitions that it would not join, as bits by position."""
         return {i: {loss: self._refused(i, loss) for loss in own} for i, own in self.losses.items()}
+
+    @cached_property
+    def thresholds(self) -> dict[int, list[int]]:
+        """For each site, the losses at which it would join one more coalition."""
+        return {
+            i: [loss for lower, loss in pairwise(own) if own[lower] != own[loss]]
+            for i, own in self.refused.items()
+        }
 
     @cached_property
     def symmetries(self) -> list[Sites]:

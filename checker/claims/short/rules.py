@@ -82,15 +82,7 @@ def _with_one_of(known: Knowledge, site: int, options: Sites) -> Iterator[Fact |
 RULES = last_member_refuses, apart_or_blocked, far_mate, pigeonhole  # the quickest first
 
 
-def closure(known: Knowledge) -> Knowledge | None:
-    """All that follows by the rules, or None if a contradiction does."""
-    while True:
-        findings = ([fact for fact, _ in rule(known)] for rule in RULES)
-        facts = next(filter(None, findings), None)
-        if facts is None:
-            return known
-        if not all(facts):
-            return None
-        known = known.given(filter(None, facts))
-        if not known.is_consistent():
-            return None
+def next_facts(known: Knowledge) -> list[Fact | None]:
+    """What the quickest rule that finds anything finds."""
+    findings = ([fact for fact, _ in rule(known)] for rule in RULES)
+    return next(filter(None, findings), [])

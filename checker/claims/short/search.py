@@ -1,13 +1,12 @@
 """Choose the facts to split on, so that the proof is short.
 
-Splits are ranked by how much they leave open. The first few are each followed greedily to a
+Splits are ranked by the facts they leave open. The first few are each followed greedily to a
 whole proof, the one with the shortest is kept, and the same is done inside each of its cases.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 
 from gmpy2 import mpq
 
@@ -25,7 +24,7 @@ from checker.claims.short.argument import (
 from checker.claims.short.knowledge import Knowledge
 from checker.claims.short.problem import Problem
 from checker.claims.short.reasons import Derivation
-from checker.claims.short.rules import closure
+from checker.claims.short.rules import next_facts
 from checker.errors import InputError
 
 MAX_CASES = 60
@@ -71,7 +70,7 @@ class _Search:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.is_improving = problem, False
         self.prove, self.derive = cache(self._prove), cache(self._derive)
-        self.splits, self.openness = cache(self._splits), cache(_openness)
+        self.splits, self.size_guess = cache(self._splits), cache(self._size_guess)
 
     def _derive(self, path: Path) -> Derivation:
         if not path:
@@ -121,10 +120,18 @@ class _Search:
                 if images and known.given(split.otherwise).is_consistent():
                     splits.append(split)
 
-        def left_open(split: Split) -> int:
-            return sum(self.openness(known.given(own)) for own in ([split.fact], split.otherwise))
+        def guessed_size(split: Split) -> int:
+            return sum(self.size_guess(known.given(own)) for own in ([split.fact], split.otherwise))
 
-        return sorted(splits, key=left_open)
+        return sorted(splits, key=guessed_size)
+
+    def _size_guess(self, known: Knowledge) -> int:
+        """For a proof from here: 0 if the rules reach a contradiction."""
+        facts = next_facts(known)
+        if not facts:
+            return int(100 * GROWTH ** len(list(_open_facts(known))))
+        more = known.given(filter(None, facts))
+        return self.size_guess(more) if all(facts) and more.is_consistent() else 0
 
 
 def _open_facts(known: Knowledge) -> Iterator[Fact]:
@@ -132,13 +139,6 @@ def _open_facts(known: Knowledge) -> Iterator[Fact]:
     problem = known.problem
     yield from (Together(i, j) for i, j in known.open_pairs())
     for i in problem.sites:
-        for (_, before), (loss, refused) in pairwise(problem.refused[i].items()):
-            is_open = loss > known.least[i] and problem.far[i][loss] & ~known.apart[i]
-            if is_open and before != refused:
+        for loss in problem.thresholds[i]:
+            if loss > known.least[i] and problem.far[i][loss] & ~known.apart[i]:
                 yield LosesAtLeast(i, loss)
-
-
-def _openness(known: Knowledge) -> int:
-    """A guess at the size of a proof from here."""
-    closed = closure(known)
-    return 0 if closed is None else int(100 * GROWTH ** len(list(_open_facts(closed))))

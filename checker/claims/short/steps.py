@@ -25,15 +25,13 @@ from checker.claims.short.argument import (
     negation,
 )
 from checker.claims.short.problem import Problem
-from checker.verifier.replay.formulas import Evaluator
-from checker.verifier.replay.steps import WHOLE
 
 Formula = list[object]
 
 SIZE, MAIN = "The size argument", "No coalition blocks"
 
 
-class Names(dict[Sites, str]):
+class _Names(dict[Sites, str]):
     """A name for each coalition: the certificate's, or else a new one when it is first used."""
 
     def __init__(self, problem: Problem) -> None:
@@ -46,31 +44,26 @@ class Names(dict[Sites, str]):
         return self.setdefault(sites, self._known.get(sites) or next(self._new))
 
 
-def as_replay(problem: Problem, argument: Case, names: Names, evaluator: Evaluator) -> Draft:
-    """The replay section of a certificate. The evaluator counts the patterns in each step."""
-    sites = problem.space.names
+def as_replay(problem: Problem, argument: Case) -> Draft:
+    """The replay section of a certificate, less the number of patterns in each step."""
+    sites, names = problem.space.names, _Names(problem)
     section: Draft = {"twins_together": True, "definitions": []}
     steps = list(_Writer(problem, names, tuple(range(len(sites)))).steps(argument, MAIN, [], 0))
     if problem.anchor is not None:
         section["anchor"] = sites[problem.anchor]
         steps[0]["assume"] = ["not", ["crowded"]]
         steps.insert(0, {"name": SIZE, "assume": ["crowded"], "blocked_by": [["guests"]]})
-    scopes = {WHOLE: evaluator.everything}
-    for step in steps:
-        scope = scopes[step.get("under", WHOLE)] & evaluator.holds(step.get("assume", ["and"]))
-        scopes[step["name"]] = scope
-        step |= {"covers": scope.bit_count(), "verdict": "holds"}
     coalitions = {
         name: [sites[twin] for i in own for twin in problem.twins[i]] for own, name in names.items()
     }
-    # A replay has no step that no clustering meets, though a reader may need to see why none does.
-    return section | {"coalitions": coalitions, "steps": [step for step in steps if step["covers"]]}
+    steps = [step | {"covers": 0, "verdict": "holds"} for step in steps]
+    return section | {"coalitions": coalitions, "steps": steps}
 
 
 @dataclass(frozen=True)
 class _Writer:
     problem: Problem
-    names: Names
+    names: _Names
     image: Sites  # the site to write for each site of the argument
 
     def steps(self, case: Case, name: str, above: list[Deduction], stated: int) -> Iterator[Draft]:

@@ -1,5 +1,6 @@
 """Short proofs, followed as a reader would, over every way to put the sites in k clusters."""
 
+from dataclasses import replace
 from functools import cache, reduce
 from itertools import combinations, product
 from unittest.mock import patch
@@ -22,6 +23,7 @@ from checker.claims.short.argument import (
     relabelled,
 )
 from checker.errors import InputError
+from tests.claims.short.found import shared_short_proof
 from tests.support import (
     CERTIFICATES,
     ROOT,
@@ -58,7 +60,7 @@ MADE = {
 def proved(name):
     if name not in MADE:
         verdict = checker.verify(CERTIFICATES / f"{name}.json").verdict
-        return verdict, short_proof(verdict)
+        return verdict, shared_short_proof(verdict)
     verdict = verdict_of(MADE[name](), 4 if name == "no far agent" else 3)
     with patch.object(search, "EFFORT", 12):
         return verdict, short_proof(verdict)
@@ -156,19 +158,24 @@ class Reader:
 @pytest.mark.parametrize("name", ["theorem-1", "metric-12", "metric-18", *MADE])
 def test_each_deduction_follows_from_its_premises_and_the_cases_are_few(name):
     verdict, proof = proved(name)
-    Reader(verdict, proof).follow(proof.argument)
+    reader = Reader(verdict, proof)
+    reader.follow(proof.argument)
     deductions = [own for case in proof.argument.walk() for own in case.deductions]
     assert proof.argument.count <= 12
     assert max(len(own.premises) for own in deductions) <= 8
     blockers = {own.reason.members for own in deductions if isinstance(own.reason, Blocks)}
-    assert set(proof.coalitions.values()) == blockers
+    written = {frozenset(sites) for sites in proof.section["coalitions"].values()}
+    with_twins = (np.flatnonzero(reader.twins[list(own)].any(axis=0)) for own in blockers)
+    used = {frozenset(verdict.space.names[i] for i in sites) for sites in with_twins}
+    has_images = any(case.like for case in proof.argument.walk())
+    assert used <= written if has_images else used == written
 
 
 @pytest.mark.parametrize("name", ["metric-18", "a symmetry", "twins under several names"])
 def test_it_is_a_replay_that_a_certificate_can_carry(name):
     verdict, proof = proved(name)
     carried = checker.verify(checked(verdict.certificate | {"replay": proof.section})).verdict
-    assert list(carried.replay.steps) == list(proof.replay.steps)
+    assert list(carried.replay.steps)[1:] == [step["name"] for step in proof.section["steps"]]
     statements = sum(len(step.get("show", [])) for step in proof.section["steps"])
     assert statements >= proof.argument.length
 
@@ -183,15 +190,26 @@ def test_the_docs_give_its_size(name):
 def test_what_it_finds_in_an_instance():
     verdict, proof = proved("theorem-1")
     assert verdict.space.names[proof.anchor] == "w"
-    assert [verdict.space.names[i] for i in proof.coalitions["S2"]] == ["G1", "c"]
+    assert proof.section["coalitions"]["S2"] == ["G1", "c"]
     assert proved("no far agent")[1].anchor is None
-    assert list(map(len, proved("twins under several names")[1].twins)) == [2, 2]
+    twins = proved("twins under several names")[1]
+    reasons = [own.reason for case in twins.argument.walk() for own in case.deductions]
+    assert min(len(own.members) for own in reasons if isinstance(own, Blocks)) == 2
+    assert set(map(len, twins.section["coalitions"].values())) == {3}
     assert sum(bool(case.like) for case in proved("a symmetry")[1].argument.walk()) == 3
 
 
 def test_it_finds_the_same_proof_again():
     verdict, proof = proved("theorem-1")
     assert short_proof(verdict).section == proof.section
+
+
+def test_a_false_argument_is_refused(monkeypatch):
+    verdict, proof = proved("theorem-1")
+    incomplete = replace(proof.argument, cases=proof.argument.cases[:1])
+    monkeypatch.setattr("checker.claims.short.api.find_argument", lambda _: incomplete)
+    with pytest.raises(InputError, match=r"the verifier does not accept .* does not hold"):
+        short_proof(verdict)
 
 
 def test_a_claim_with_no_lower_bound_is_refused():
