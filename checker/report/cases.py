@@ -8,12 +8,10 @@ from typing import Any
 
 from checker.claims.explain import farthest
 from checker.exact import Real
-from checker.report.quantities import DIGITS, Quantity
+from checker.report.quantities import Quantity, digits_apart
 from checker.report.subject import Subject
-from checker.report.typeset import Math, applied, clustering, name, symbols
+from checker.report.typeset import Math, clustering, distance, name, symbols
 from checker.verifier.maxloss.lower import placements
-
-MAX_DIGITS = 15
 
 
 @dataclass(frozen=True)
@@ -28,30 +26,18 @@ class Inequality:
     left: Real
 
     @property
-    def right(self) -> Real:
-        return self.before.real
-
-    @property
     def is_tight(self) -> bool:
-        return self.left == self.right
+        return self.left == self.before.real
 
     @property
     def digits(self) -> int:
-        return digits_apart(self.left, self.right)
+        return digits_apart(self.left, self.before.real)
 
     @property
     def formula(self) -> Math:
-        new, old = (applied(name("d"), self.member, other) for other in (self.partner, self.mate))
+        new, old = (distance(self.member, other) for other in (self.partner, self.mate))
         left = symbols("α·") + new + symbols(" = α·") + self.after.factor
         return left + symbols(" < ") + self.before.brief + symbols(" = ") + old
-
-
-def digits_apart(left: Real, right: Real, least: int = DIGITS) -> int:
-    """Enough digits for decimals to tell unequal numbers apart, unless they are extremely close."""
-    for digits in range(least, MAX_DIGITS, 3):
-        if left == right or left.cut(digits) != right.cut(digits):
-            return digits
-    return MAX_DIGITS
 
 
 @dataclass(frozen=True)
@@ -73,43 +59,23 @@ class Case:
             yield from branch.leaves()
 
 
-@dataclass(frozen=True)
-class Coalition:
-    name: Math
-    members: Math
-    size: Math
-    cases: int
-
-
-def scaled(subject: Subject, key: int) -> Quantity:
-    """The bound times a new loss. Where the bound is infinite, every new loss is 0."""
-    bound, length = subject.verdict.claim.at_least, subject.space.geometry.length(key)
-    return subject.quantity(length if bound is None else bound * length)
-
-
 def inequalities(
     subject: Subject, coalition: list[int], clusters: list[list[int]]
 ) -> Iterator[Inequality]:
-    names = subject.space.names
     cluster_of = {site: cluster for cluster in clusters for site in cluster}
     for site in coalition:
-        old, mate = farthest(subject.space, site, cluster_of[site])
-        new, partner = farthest(subject.space, site, coalition)
-        yield Inequality(
-            name(names[site]),
-            name(names[mate]),
-            name(names[partner]),
-            subject.length(old),
-            subject.length(new),
-            scaled(subject, new).real,
-        )
+        old, in_cluster = farthest(subject.space, site, cluster_of[site])
+        new, in_coalition = farthest(subject.space, site, coalition)
+        member, mate, partner = map(subject.site, (site, in_cluster, in_coalition))
+        before, after = subject.length(old), subject.length(new)
+        yield Inequality(member, mate, partner, before, after, subject.times_bound(new))
 
 
 def case_tree(subject: Subject) -> Case | None:
     lower, space, numbers = subject.document.get("lower", {}), subject.space, count(1)
 
     def case(node: Any, clusters: list[list[int]]) -> Case:
-        shown = clustering([name(space.names[i]) for i in cluster] for cluster in clusters)
+        shown = clustering(map(subject.site, cluster) for cluster in clusters)
         if "place" in node:
             options = placements(clusters, space.site(node["place"]), space.k)
             below = tuple(map(case, node["branches"], options))
@@ -121,12 +87,6 @@ def case_tree(subject: Subject) -> Case | None:
     return case(lower["cases"], []) if "cases" in lower else None
 
 
-def coalitions(subject: Subject, tree: Case | None) -> list[Coalition]:
-    uses = Counter(leaf.coalition for leaf in tree.leaves()) if tree else Counter[str]()
-    found = []
-    for label, names in subject.document["lower"]["coalitions"].items():
-        sites = subject.space.sites(names, label)
-        found.append(
-            Coalition(name(label), subject.members(sites), subject.size(sites), uses[label])
-        )
-    return found
+def uses(tree: Case) -> Counter[str]:
+    """For each coalition, the number of leaves that it blocks."""
+    return Counter(leaf.coalition for leaf in tree.leaves())

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import compress, count
 
 from checker.claims import explain
-from checker.report.cases import digits_apart, scaled
-from checker.report.quantities import DIGITS, decimal
+from checker.report.quantities import DIGITS, decimal, digits_apart
 from checker.report.subject import Subject
 from checker.report.typeset import name
 from checker.verifier.base.statement import quoted
@@ -75,7 +74,7 @@ def _lengths(subject: Subject, keys: list[int]) -> list[dict[str, object]]:
             needs += 1
         shown: dict[str, object] = {"needs": needs, "after": length.with_decimal().html}
         if needs < len(keys):
-            left, right = scaled(subject, new).real, lengths[needs].real
+            left, right = subject.times_bound(new), lengths[needs].real
             digits[needs] = max(digits[needs], own := digits_apart(left, right))
             shown |= {"scaled": decimal(left, own), "tight": left == right}
         found.append(shown)

@@ -15,7 +15,7 @@ from typing import Any
 from checker.report.prose import UNION, Piece, Prose, joined, none_of, prose, say, series
 from checker.report.quantities import Quantity
 from checker.report.subject import Subject
-from checker.report.typeset import Math, applied, bracketed, listed, name, symbols, words
+from checker.report.typeset import Math, applied, bracketed, distance, listed, name, symbols, words
 from checker.verifier import Rejected
 
 RELATIONS = {"<": " < ", "<=": " ≤ ", "=": " = ", ">=": " ≥ ", ">": " > "}
@@ -26,22 +26,20 @@ class Formula:
     prose: Prose
     constants: list[Quantity]  # those in it that need a decimal enclosure
 
-    @property
-    def math(self) -> Math:
-        return self.prose.math
-
 
 def formula(subject: Subject, tree: Any) -> Formula:
     reader = _Reader(subject)
     return Formula(reader.clause(tree).words, reader.constants)
 
 
-def agents(subject: Subject, tree: Any) -> Math:
-    return _Reader(subject).agents(tree)
+def blocked(claim: Mapping[str, Any]) -> list[object]:
+    """The formula that a `blocked_by` stands for."""
+    return ["or", *(["blocks", coalition] for coalition in claim["blocked_by"])]
 
 
-def is_adjective(definition: Mapping[str, Any]) -> bool:
-    return len(definition["of"]) == 1 and bool(definition["name"].isalpha())
+def adjectives(subject: Subject) -> list[dict[str, Any]]:
+    definitions = subject.document["replay"]["definitions"]
+    return [own for own in definitions if len(own["of"]) == 1 and own["name"].isalpha()]
 
 
 def leaves(tree: Any) -> Iterator[object]:
@@ -107,13 +105,13 @@ class _Reader:
         return {own["name"]: own for own in self.subject.document["replay"]["definitions"]}
 
     def _is_adjective(self, word: object) -> bool:
-        return str(word) in self._definitions and is_adjective(self._definitions[str(word)])
+        return any(own["name"] == word for own in adjectives(self.subject))
 
     def _expanded(self, tree: Any) -> Any:
         match tree:
             case [str(word), *operands] if word in self._definitions:
-                definition = self._definitions[word]
-                if not is_adjective(definition):
+                if not self._is_adjective(word):
+                    definition = self._definitions[word]
                     values = dict(zip(definition["of"], operands, strict=False))
                     return self._expanded(_substituted(definition["means"], values))
         return tree
@@ -139,12 +137,12 @@ class _Reader:
                 if among == ["agents"]:
                     bound = say("agent {}", bound)
                 else:
-                    bound = prose(bound, symbols(" ∈ "), self.agents(among))
+                    bound = prose(bound, symbols(" ∈ "), self._agents(among))
                 said = say("for {} {}, {}", quantifier, bound, self.clause(body).words)
                 return _Clause(said, quantifier)
             case ["moved", movers, body]:
                 move = "once the agents of {} in {} rejoin their sites, which raises no loss"
-                where = say(move, self.agents(movers), self._noun(["host"]))
+                where = say(move, self._agents(movers), self._noun(["host"]))
                 return _Clause(say("{}, {}", where, self.clause(body).words), "moved")
         return _Clause(prose(_unread(tree)))
 
@@ -208,11 +206,11 @@ class _Reader:
                     return say("{} cluster is {}", which, word)
                 match among:
                     case ["minus", ["agents"], ["cluster", other]]:
-                        return say("{} cluster without {} is {}", which, self.agents(other), word)
+                        return say("{} cluster without {} is {}", which, self._agents(other), word)
             case [sign, left, right] if holds and _is_comparison(tree):
                 return prose(self._term(left), symbols(RELATIONS[sign]), self._term(right))
             case [">=", ["loss", members], ["number", *_] as number]:
-                who = self.agents(members)
+                who = self._agents(members)
                 return say("some member of {} loses less than {}", who, self._term(number))
         return None
 
@@ -239,20 +237,20 @@ class _Reader:
                 return say("the cluster of {}", name(site))
             case ["guests"]:
                 return say("the rest of {}", self._noun(["host"]))
-        return prose(self.agents(tree))
+        return prose(self._agents(tree))
 
-    def agents(self, tree: Any) -> Math:
+    def _agents(self, tree: Any) -> Math:
         match tree:
             case str():
                 return name(tree)
             case ["agents"]:
                 return words("everyone")
             case ["cluster", members]:
-                return applied(words("cluster"), self.agents(members))
+                return applied(words("cluster"), self._agents(members))
             case ["host"]:
                 return applied(words("cluster"), name(self._anchor))
             case ["guests"]:
-                return self.agents(["host"]) + symbols(" \N{SET MINUS} ") + name(self._anchor)
+                return self._agents(["host"]) + symbols(" \N{SET MINUS} ") + name(self._anchor)
             case ["union"]:
                 return symbols("∅")
             case ["union", *parts]:
@@ -264,8 +262,8 @@ class _Reader:
     def _set(self, tree: Any, beside: str = "") -> Math:
         match tree:
             case ["union" | "minus" | "guests" as operator, *_] if operator != beside:
-                return bracketed(self.agents(tree))
-        return self.agents(tree)
+                return bracketed(self._agents(tree))
+        return self._agents(tree)
 
     def _term(self, tree: Any, in_product: bool = False) -> Math:
         match tree:
@@ -278,9 +276,9 @@ class _Reader:
                 factors = (right, left) if right == ["alpha"] else (left, right)
                 return symbols("·").join(self._term(factor, True) for factor in factors)
             case ["loss", *sets]:
-                return applied(words("loss"), *map(self.agents, sets))
+                return applied(words("loss"), *map(self._agents, sets))
             case ["d", *sets]:
-                return applied(name("d"), *map(self.agents, sets))
+                return distance(*map(self._agents, sets))
         return _unread(tree)
 
     def _number(self, enclosed: list[Any], in_product: bool) -> Math:

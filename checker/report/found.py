@@ -26,7 +26,17 @@ from checker.claims.short.argument import (
     Together,
 )
 from checker.report.gains import Gains
-from checker.report.prose import Paragraph, Piece, Prose, joined, none_of, prose, say, series
+from checker.report.prose import (
+    Paragraph,
+    Piece,
+    Prose,
+    case_label,
+    joined,
+    none_of,
+    prose,
+    say,
+    series,
+)
 from checker.report.subject import Subject
 from checker.report.typeset import NO_BREAK, symbols
 
@@ -95,7 +105,7 @@ class _Writer:
                 sentences += map(self._deduction, run)
         if case.like:
             sentences.append(self._symmetry(case.like, number))
-        yield Paragraph(joined(sentences), f"{_label(number)}:" * bool(number), len(number))
+        yield Paragraph(joined(sentences), f"{case_label(number)}:" * bool(number), len(number))
         known = self.places
         for position, below in enumerate(case.cases, 1):
             self.places = dict(known)
@@ -116,7 +126,7 @@ class _Writer:
 
         cycles = Permutation(list(like.image)).cyclic_form
         moves = (symbols(" ↦ ").join(map(self.gains.site, [*own, own[0]])) for own in cycles)
-        model = _label((*number[:-1], like.case + 1))
+        model = case_label((*number[:-1], like.case + 1))
         return say("This is the image of {} under the symmetry {}.", model, series(moves))
 
     def _sites(self, sites: Iterable[int], conjunction: str = "and") -> Prose:
@@ -243,7 +253,3 @@ class _Writer:
 
 def _separate_sites(deduction: Deduction) -> Sites:
     return deduction.reason.separate if isinstance(deduction.reason, Pigeonhole) else ()
-
-
-def _label(number: tuple[int, ...]) -> str:
-    return f"Case {'.'.join(map(str, number))}"

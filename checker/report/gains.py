@@ -3,12 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from checker.exact import Real, gain
-from checker.report.cases import digits_apart
+from checker.exact import Real
 from checker.report.prose import Prose, say
-from checker.report.quantities import decimal
+from checker.report.quantities import decimal, digits_apart
 from checker.report.subject import Subject
-from checker.report.typeset import Math, applied, bracketed, listed, name, symbols, words
+from checker.report.typeset import (
+    Math,
+    applied,
+    bracketed,
+    distance,
+    listed,
+    name,
+    symbols,
+    variable,
+    words,
+)
 from checker.verifier.base.space import Space
 from checker.verifier.maxloss.losses import loss
 from checker.verifier.maxloss.lower import gains_by
@@ -25,7 +34,7 @@ class Gains:
 
     @property
     def bound(self) -> Math:
-        return self.subject.at_least.short or name("t")
+        return self.subject.at_least.short or variable("t")
 
     def set_of(self, sites: Iterable[int]) -> Math:
         return bracketed(listed(map(self.site, sites)), "{}")
@@ -34,7 +43,7 @@ class Gains:
         return name(self.space.names[i])
 
     def distance(self, i: int, j: int) -> Math:
-        return applied(name("d"), self.site(i), self.site(j))
+        return distance(self.site(i), self.site(j))
 
     def length(self, i: int, key: int) -> Math:
         """A distance from site i: its value if that is short, and else the pair that has it."""
@@ -43,21 +52,20 @@ class Gains:
 
     def _short(self, key: int) -> Math | None:
         # Among points, a few lengths are short by chance, and are no easier to compare for that.
-        length = self.subject.quantity(self.space.geometry.length(key))
+        length = self.subject.length(key)
         return None if self.space.squared and length.value != 0 else length.short
 
     def inequality(self, i: int, new: int, old: int, mate: int | None = None) -> Math:
         """That site i gains. Its old loss is at least `old`, the distance to `mate` if given."""
-        lengths = self.space.geometry.length
-        before, after = (self.subject.quantity(lengths(key)) for key in (old, new))
+        before, after = self.subject.length(old), self.subject.length(new)
         cause = applied(words("loss"), self.site(i)) if mate is None else self.distance(i, mate)
         if self._short(new) and self._short(old):
             left = symbols("α") if after.value == 1 else symbols("α·") + after.factor
             sign = symbols(" ≤ " if mate is None else " = ")
             return left + symbols(" < ") + before.brief + sign + cause
-        ratio = Real(gain(before.value, after.value), before.squared)
         top = self.length(i, old) if mate is None else cause
-        return top + symbols("/") + self.length(i, new) + symbols(" = ") + self._factor(ratio)
+        ratio = top + symbols("/") + self.length(i, new)
+        return ratio + symbols(" = ") + self._factor(before.over(after))
 
     def _factor(self, ratio: Real) -> Math:
         """The bound itself, or enough digits to tell the ratio from it."""

@@ -11,7 +11,7 @@ from checker.instance.distances import groups_of
 from checker.report import latex, tables
 from checker.report.prose import Prose, joined, prose, say, series
 from checker.report.subject import Subject
-from checker.report.typeset import Math, applied, bracketed, expression, listed, name, symbols
+from checker.report.typeset import Math, bracketed, distance, expression, listed, name, symbols
 from checker.words import counted
 
 WIDTH = 78  # digits of a table that fit on a line of the article class
@@ -43,7 +43,7 @@ def description(subject: Subject) -> Prose:
         for own in groups_of(subject.size([site]) for site in sites)
     )
     start = say("For $k = ${} it", symbols(str(space.k))) if subject.verdict.claim.every_k else "It"
-    total = prose(name("n"), symbols(" = "), subject.size(sites))
+    total = say("$n = ${}", subject.size(sites))
     sentences = [say("{} has {} agents, who sit at sites: {}.", start, total, joined(sizes, "; "))]
     for site, group in subject.twins.items():
         sentences.append(say("The site {} stands for {}.", name(site), series(map(name, group))))
@@ -64,9 +64,9 @@ def _exact_distances(subject: Subject) -> Prose:
     """What fixes the points whose coordinates are too long to print."""
     space = subject.space
     exact = [
-        prose(applied(name("d"), name(space.names[i]), name(space.names[j])), symbols(" = "), short)
+        prose(distance(subject.site(i), subject.site(j)), symbols(" = "), short)
         for i, j in combinations(range(len(space.names)), 2)
-        if (short := subject.length(space.geometry.row(i)[j]).short) and "√" not in short.text
+        if (short := subject.distance(i, j).short) and "√" not in short.text
     ]
     among = say(", with {}", series(exact)) if exact else ""
     return say("The certificate has them exactly{}.", among)
@@ -84,11 +84,8 @@ def _caption(subject: Subject) -> Prose:
     if _has_decimals(subject):
         sentences.append(say(", exactly below its diagonal and rounded down above it"))
     if (outlier := _outlier(subject)) is not None:
-        length = subject.length(max(space.geometry.row(outlier)))
-        far = say(
-            "; {} is at distance {} from all others", name(space.names[outlier]), length.brief
-        )
-        sentences.append(far)
+        far, length = subject.site(outlier), subject.distance(outlier, 0)
+        sentences.append(say("; {} is at distance {} from all others", far, length.brief))
     is_metric = subject.verdict.claim.pseudometric
     return prose(*sentences, ".", " They obey the triangle inequality." * is_metric)
 
@@ -128,7 +125,7 @@ def distance_table(subject: Subject) -> list[Block]:
     unit, is_square = 10 ** _scale(subject), _has_decimals(subject)
 
     def cell(i: int, j: int) -> Math | None:
-        length = subject.length(space.geometry.row(i)[j])
+        length = subject.distance(i, j)
         if i > j and not space.squared:
             return length.exact or length.brief
         if i > j or (i < j and is_square):

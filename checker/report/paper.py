@@ -16,6 +16,7 @@ from checker.report.found import FoundProof
 from checker.report.gains import Gains
 from checker.report.prose import Paragraph, Prose, joined, say, series
 from checker.report.quantities import decimal
+from checker.report.steps import Step
 from checker.report.subject import Subject
 from checker.report.tables import MAX_SITES
 from checker.report.typeset import bracketed, clustering, symbols
@@ -46,8 +47,8 @@ class Paper:
         return [*self.lower_bound(), *self.upper_bound(), *self.padding()]
 
     @property
-    def is_written(self) -> bool:
-        return self.subject.verdict.replay is not None
+    def steps(self) -> dict[str, Step]:
+        return self.argument.steps if isinstance(self.argument, WrittenProof) else {}
 
     @property
     def corrections(self) -> list[Paragraph]:
@@ -96,7 +97,9 @@ class Paper:
         named = clustering(map(gains.site, cluster) for cluster in subject.clusters)
         start = say(
             "Let $α = ${}. In the clustering {}, the losses are {}.",
-            gains.bound if subject.is_exact and self.argument else subject.at_most.brief,
+            gains.bound
+            if subject.verdict.claim.is_exact and self.argument
+            else subject.at_most.brief,
             bracketed(named, "{}"),
             joined(lost, "; "),
         )

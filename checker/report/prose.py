@@ -4,12 +4,13 @@ import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby, zip_longest
+from string import ascii_letters
 from typing import TypeAlias
 
 from markupsafe import escape
 
 from checker.report import latex
-from checker.report.typeset import NO_BREAK, Math, name, symbols, words
+from checker.report.typeset import NO_BREAK, Math, symbols, variable, words
 
 Piece: TypeAlias = "Prose | Math | str"
 
@@ -64,6 +65,10 @@ class Paragraph:
         )
 
 
+def case_label(number: Iterable[int]) -> str:
+    return f"Case {'.'.join(map(str, number))}"
+
+
 def prose(*pieces: Piece) -> Prose:
     nested = (piece.pieces if isinstance(piece, Prose) else [piece] for piece in pieces)
     return Prose(tuple(piece for own in nested for piece in own if piece))
@@ -80,7 +85,7 @@ def say(sentence: str, *values: Piece) -> Prose:
 
 
 def _symbol(character: str) -> Math:
-    return name(character) if character.isascii() and character.isalpha() else symbols(character)
+    return variable(character) if character in ascii_letters else symbols(character)
 
 
 def joined(parts: Iterable[Piece], glue: str = " ") -> Prose:

@@ -9,12 +9,14 @@ from gmpy2 import mpq
 
 from checker.certificate.verified import as_real
 from checker.errors import InputError
-from checker.exact import Algebraic, Number, Real, Scope
+from checker.exact import Algebraic, Number, Real, Scope, gain
 from checker.exact.spelling import in_powers, plain
-from checker.report.typeset import Math, bracketed, expression, symbols, words
+from checker.report.prose import Prose, prose
+from checker.report.typeset import Math, bracketed, expression, symbols
 from checker.verifier.base.claim import Factor
 
 DIGITS = 6
+MAX_DIGITS = 15
 # The lengths, in characters, of exact forms
 LONGEST_UNNAMED = 18  # that a report repeats, rather than call it t
 LONGEST_INLINE = 28  # that stands in a formula or a cell
@@ -86,19 +88,19 @@ class Quantity:
         return symbols(" = ").join(filter(None, [self.short, symbols(decimal(self.real, digits))]))
 
     @property
-    def definition(self) -> list[Math | str]:
+    def definition(self) -> Prose:
         """All that a reader needs at first sight: 2^(1/5) = 1.148698…, or what t stands for."""
         if self.is_decimal:
-            return [self.brief]
+            return prose(self.brief)
         forms = [self.short, Quantity(self.number, self.squared).exact, symbols(self.decimal)]
         equation = symbols(" = ").join(dict.fromkeys(filter(None, forms)))
         if (polynomial := self.real.polynomial) and len(polynomial) <= LONGEST_SHOWN:
-            return [equation, ", a root of ", expression(polynomial)]
-        return [equation]
+            return prose(equation, ", a root of ", expression(polynomial))
+        return prose(equation)
 
-    @property
-    def defined(self) -> Math:
-        return Math().join(words(x) if isinstance(x, str) else x for x in self.definition)
+    def over(self, other: "Quantity") -> Real:
+        """The gain, if a loss falls from this to the other."""
+        return Real(gain(self.value, other.value), self.squared)
 
 
 def named_root(bound: Real) -> Algebraic | None:
@@ -110,6 +112,14 @@ def named_root(bound: Real) -> Algebraic | None:
     with suppress(InputError):
         return Scope().evaluate(bound.exact)
     return None
+
+
+def digits_apart(left: Real, right: Real, least: int = DIGITS) -> int:
+    """Enough digits for decimals to tell unequal numbers apart, unless they are extremely close."""
+    for digits in range(least, MAX_DIGITS, 3):
+        if left == right or left.cut(digits) != right.cut(digits):
+            return digits
+    return MAX_DIGITS
 
 
 def decimal(real: Real, digits: int = DIGITS) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 from checker.certificate.verified import as_real
 from checker.claims.explain import Explanation, explain
-from checker.exact import Algebraic
+from checker.exact import Algebraic, Real
+from checker.report.prose import Prose, prose, say
 from checker.report.quantities import Quantity, named_root
 from checker.report.typeset import (
     NO_BREAK,
@@ -18,12 +19,14 @@ from checker.report.typeset import (
     name,
     printable,
     symbols,
+    variable,
 )
 from checker.verifier import Verdict
 from checker.verifier.base.arithmetic import spell
 from checker.verifier.base.claim import Factor
 from checker.verifier.base.space import Space, merge_twins
 from checker.verifier.base.statement import spell_clusters
+from checker.verifier.maxloss.lower import Coalitions, read_coalitions
 
 NOTIONS = {"value": "core value", "core": "core audit", "fjr": "FJR audit"}
 
@@ -101,6 +104,14 @@ class Subject:
     def length(self, key: int) -> Quantity:
         return self.quantity(self.space.geometry.length(key))
 
+    def distance(self, i: int, j: int) -> Quantity:
+        return self.length(self.space.geometry.row(i)[j])
+
+    def times_bound(self, key: int) -> Real:
+        """The lower bound times a new loss. Where the bound is infinite, every new loss is 0."""
+        bound, length = self.verdict.claim.at_least, self.space.geometry.length(key)
+        return self.quantity(length if bound is None else bound * length).real
+
     @property
     def at_least(self) -> Quantity:
         return self.quantity(self.verdict.claim.at_least)
@@ -110,15 +121,14 @@ class Subject:
         return self.quantity(self.verdict.claim.at_most)
 
     @property
-    def is_exact(self) -> bool:
-        return self.at_least.real == self.at_most.real
-
-    @property
     def quota(self) -> Math:
         return expression("q" if self.space.family else str(self.space.quota))
 
+    def site(self, site: int) -> Math:
+        return name(self.space.names[site])
+
     def members(self, sites: Iterable[int]) -> Math:
-        return listed(name(self.space.names[site]) for site in sites)
+        return listed(map(self.site, sites))
 
     def size(self, sites: Iterable[int]) -> Math:
         """The number of agents at these sites, which may depend on q."""
@@ -142,6 +152,11 @@ class Subject:
             [twin for site in own for twin in self.twins.get(site, [site])] for own in named
         )
 
+    @property
+    def coalitions(self) -> Coalitions:
+        """Those that the lower bound on a core value names."""
+        return read_coalitions(self.space, self.document["lower"]["coalitions"])
+
     @cached_property
     def blocker(self) -> Explanation | None:
         """The coalition that the proof of a core value sets against `clusters`."""
@@ -158,21 +173,21 @@ class Subject:
         return list(dict.fromkeys(self.merged[site] for site in names or []))
 
     @property
-    def statement(self) -> list[Math | str]:
+    def statement(self) -> Prose:
         """What is proved, as a paper would say it. `verdict.statement` is the literal form."""
         space, claim, least, most = self.space, self.verdict.claim, self.at_least, self.at_most
 
-        def parameter(letter: str, value: int, every: bool) -> list[Math | str]:
+        def parameter(letter: str, value: int, every: bool) -> Prose:
             relation = symbols(f"{NO_BREAK}{'≥' if every else '='}{NO_BREAK}{value}")
-            return ["every " * every, name(letter) + relation]
+            return prose("every " * every, variable(letter) + relation)
 
         k, q = parameter("k", space.k, claim.every_k), parameter("q", space.quota, space.family)
         what = f"the {self.notion} of the {'clustering' if self.is_audit else 'instance'}"
-        said = ["Under max loss, for ", *k, " and ", *q, f", {what} is "]
-        said += ["exactly " if self.is_exact else "at least ", *least.definition]
-        if not (self.is_exact or most.real.is_infinite):
-            said += [" and at most ", *most.definition]
+        value = prose("exactly " if claim.is_exact else "at least ", least.definition)
+        if not (claim.is_exact or most.real.is_infinite):
+            value = say("{} and at most {}", value, most.definition)
         if not self.is_audit and least.value > 1:
             below = symbols("1 ≤ α < ".replace(" ", NO_BREAK)) + least.brief
-            said += [", so its α-core is empty for ", below]
-        return [*said, "" if cast(Math, said[-1]).text.endswith("…") else "."]
+            value = say("{}, so its α-core is empty for {}", value, below)
+        stop = "" if value.text.endswith("…") else "."
+        return say("Under max loss, for {} and {}, {} is {}{}", k, q, what, value, stop)

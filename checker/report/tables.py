@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from checker.report.quantities import Quantity
 from checker.report.subject import Subject
-from checker.report.typeset import Math, applied, name
+from checker.report.typeset import Math, distance
 from checker.verifier.base.arithmetic import Number, rational
 
 MAX_SITES = 30
@@ -13,19 +13,18 @@ MAX_DIMENSION = 4
 
 def distances(subject: Subject) -> list[list[Quantity]]:
     """The table below its diagonal, so from the second site on; nothing if it is too large."""
-    count, row = len(subject.space.names), subject.space.geometry.row
+    count = len(subject.space.names)
     rows = range(1, count) if count <= MAX_SITES else []
-    return [list(map(subject.length, row(i)[:i])) for i in rows]
+    return [[subject.distance(i, j) for j in range(i)] for i in rows]
 
 
 def long_distances(subject: Subject) -> list[tuple[Math, Quantity]]:
     """The distances that the table gives only as decimals, though more can be said of them."""
-    names = list(map(name, subject.space.names[:MAX_SITES]))
     return [
-        (applied(name("d"), names[j], names[i]), length)
+        (distance(subject.site(j), subject.site(i)), length)
         for i, row in enumerate(distances(subject), 1)
         for j, length in enumerate(row)
-        if length.short is None and length.defined.text != length.decimal
+        if length.short is None and length.definition.text != length.decimal
     ]
 
 

@@ -10,6 +10,7 @@ from markupsafe import escape
 from checker.report import latex
 
 NO_BREAK = "\N{NO-BREAK SPACE}"
+NOTATION = ("k", "n", "q", "t")  # the numbers of clusters and of agents, the quota, and the bound
 
 
 @dataclass(frozen=True)
@@ -64,14 +65,23 @@ def words(text: str) -> Math:
     return _as_is(text, r"\ \allowbreak ".join(boxes))
 
 
+def variable(letter: str) -> Math:
+    return symbols(letter).inside("@", "<i>@</i>", '<tspan font-style="italic">@</tspan>', "@")
+
+
 def name(text: str) -> Math:
-    """A letter is italic, and its number a subscript, as in a paper. Other names are upright."""
+    """A letter is italic, and its number a subscript, as in a paper. Other names are upright.
+
+    A letter that the report's notation also uses is set in typewriter type.
+    """
+    if text in NOTATION:
+        in_svg = '<tspan font-family="monospace">@</tspan>'
+        return symbols(text).inside("@", "<code>@</code>", in_svg, r"\mathtt{@}")
     if not (parts := re.fullmatch(r"([A-Za-z])([0-9]{0,2})", text)):
         return words(text).inside("@", "<bdi>@</bdi>", "@", "@")
-    letter = symbols(parts[1]).inside("@", "<i>@</i>", '<tspan font-style="italic">@</tspan>', "@")
     if not parts[2]:
-        return letter
-    return letter + symbols(parts[2]).inside("@", "<sub>@</sub>", _shifted(4), "_{@}")
+        return variable(text)
+    return variable(parts[1]) + symbols(parts[2]).inside("@", "<sub>@</sub>", _shifted(4), "_{@}")
 
 
 def _shifted(down: int) -> str:
@@ -92,6 +102,10 @@ def applied(function: Math, *arguments: Math) -> Math:
     return function + bracketed(comma.join(arguments))
 
 
+def distance(*ends: Math) -> Math:
+    return applied(variable("d"), *ends)
+
+
 def clustering(clusters: Iterable[Iterable[Math]]) -> Math:
     bar = symbols(" | ").inside("@", '<span class="bar">@</span>', "@", r"\,@\,")
     return bar.join(map(listed, clusters))
@@ -103,11 +117,11 @@ def expression(written: str) -> Math:
     if re.fullmatch(r"-?[0-9./]+|∞", written):
         return symbols(written.replace("-", "−"))
     if written.isalpha():
-        return name(written)
+        return variable(written)
     from checker.report.printers import printed  # SymPy takes 0.4 s to import
 
     line, html, tex = printed(written)
     up, down = _shifted(-7).split("@")
-    in_svg = {"{": up, "}": down} | {letter: name(letter).svg for letter in "qtx"}
+    in_svg = {"{": up, "}": down} | {letter: variable(letter).svg for letter in "qtx"}
     text = line.replace("{", "^").replace("}", "")
     return Math(text, html, line.translate(str.maketrans(in_svg)), tex)

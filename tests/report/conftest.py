@@ -11,7 +11,10 @@ import checker
 from checker.certificate import Writer, checked
 from checker.claims.certify import derive
 from checker.claims.files import read_claim
+from checker.claims.verification import proved
 from checker.maxloss.value import evidence
+from checker.report.subject import Subject
+from tests.claims.short.found import shared_short_proof
 
 ROOT = Path(__file__).parents[2]
 BUNDLED = {path.stem: path for path in sorted((ROOT / "proofs/certificates").glob("*.json"))}
@@ -127,9 +130,20 @@ KINDS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def shared_short_proofs(monkeypatch):
+    monkeypatch.setattr("checker.report.paper.short_proof", shared_short_proof)
+
+
 @pytest.fixture(scope="session")
 def certificate_of():
     return cache(lambda kind: KINDS[kind]())
+
+
+@pytest.fixture(scope="session")
+def subject_of(certificate_of):
+    """A kind's certificate, which is verified once."""
+    return cache(lambda kind: Subject(proved(certificate_of(kind)), "certificate.json", None))
 
 
 @pytest.fixture(params=KINDS)

@@ -8,7 +8,6 @@ import pytest
 
 from checker import InputError
 from checker.claims.explain import explain
-from checker.claims.verification import proved
 from checker.verifier.base.statement import quoted, spell_clusters
 
 OFFLINE = [
@@ -79,7 +78,7 @@ def test_the_gap_can_be_tried_from_the_keyboard_and_is_called_the_gap(visit):
     answer = page.inner_text("#answer")
     assert answer.startswith("Blocked by S4 = {G3, b}. This is the gap.")
     assert "= 2.148698…" in answer and "= 1.741101…" in answer  # 1 + 2^(1/5), and 2^(4/5)
-    page.click("#answer a:has-text('added step')")
+    page.click("#answer a:has-text('Case 2.2.1.4')")
     assert "S4 blocks" in page.inner_text("details:target")
 
 
@@ -123,8 +122,8 @@ def typed_clusterings(verdict, count):
 @pytest.mark.parametrize(
     "kind", ["theorem-1", "awkward", "metric-18", "twins", "clauses", "written-proof"]
 )
-def test_the_page_agrees_with_explain(visit, certificate_of, kind):
-    verdict = proved(certificate_of(kind))
+def test_the_page_agrees_with_explain(visit, subject_of, kind):
+    verdict = subject_of(kind).verdict
     typed = list(typed_clusterings(verdict, 150))
     answers, explained = visit(kind).evaluate(ANSWERS, typed), 0
     for text, (answer, rows) in zip(typed, answers, strict=True):

@@ -8,6 +8,7 @@ from collections import Counter
 
 import pytest
 
+import checker
 from checker.claims.verification import proved
 from checker.report.formulas import formula
 from checker.report.latex import escape
@@ -37,6 +38,15 @@ def test_names_are_escaped(report_of):
     assert r"\end{document}" not in fragment and r"\bye" not in fragment
 
 
+def test_a_site_is_not_typeset_like_the_notation(tmp_path):
+    path = tmp_path / "line.toml"
+    path.write_text("k = 2\n[points]\nk = [0]\nq = [1]\nt = [5]\nn = [7]\na = [8]\n")
+    (report,) = checker.write_report(checker.core_value(path).certificate(), tmp_path / "line.tex")
+    fragment = report.read_text(encoding="utf-8")
+    assert r"each of $\mathtt{k}$, $\mathtt{q}$, $\mathtt{t}$, $\mathtt{n}$ and $a$" in fragment
+    assert "for $k = 2$ and $q = 3$" in fragment and "It has $n = 5$ agents" in fragment
+
+
 def paper_of(certificate):
     return Paper(Subject(proved(certificate), "certificate.json", None))
 
@@ -60,8 +70,8 @@ def test_only_full_adds_the_case_tree(theorem_1, corecheck, report_of, tmp_path)
     assert re.search(r"\$G_\{3\}\$ & \$2\^\{2/5\} \+ 2\^\{3/5\}\$ & \$2 \+ 2\^\{4/5\}\$", short)
 
 
-def test_theorem_1_is_argued_in_words(theorem_1):
-    paper = paper_of(theorem_1)
+def test_theorem_1_is_argued_in_words(subject_of):
+    paper = Paper(subject_of("theorem-1"))
     text = plain([*paper.proof, *paper.corrections])
     assert not re.search(r"_|[a-z]{3}\((?<!loss\()(?<!cluster\()|\{[0-9]\}", text)
     assert "The printed proof has a gap in Case 2.2.1." in text
@@ -124,18 +134,17 @@ def test_no_statement_seems_to_hold_under_another_hypothesis(theorem_1):
         ),
     ],
 )
-def test_formulas_read_as_they_are_meant(tree, words, theorem_1):
+def test_formulas_read_as_they_are_meant(tree, words, subject_of, monkeypatch):
     means = ["every", "i", "Y", ["with", "X", "i"]]
-    subject = paper_of(theorem_1).subject
-    subject.document["replay"]["definitions"] += [
-        {"name": "by_all", "of": ["X", "Y"], "means": means}
-    ]
+    subject = subject_of("theorem-1")
+    replay, added = subject.document["replay"], {"name": "by_all", "of": ["X", "Y"], "means": means}
+    monkeypatch.setitem(replay, "definitions", [*replay["definitions"], added])
     assert formula(subject, tree).prose.text == words
 
 
 @pytest.mark.parametrize("name", ["metric-12", "plane-9"])
-def test_a_referee_can_follow_each_sentence_of_a_short_proof(name):
-    paragraphs = list(paper_of(CERTIFICATES / f"{name}.json").lower_bound())[1:]
+def test_a_referee_can_follow_each_sentence_of_a_short_proof(name, subject_of):
+    paragraphs = list(Paper(subject_of(name)).lower_bound())[1:]
     check_sentences(name, paragraphs)
     with pytest.raises(AssertionError):
         check_sentences(name, paragraphs, lambda text: re.sub(r"by \(\d+, ", "by (", text))

@@ -56,18 +56,14 @@ class Page(HTMLParser):
             self.checked += data
 
 
-def subject_of(certificate):
-    return Subject(proved(certificate), "certificate.json", None)
-
-
 # Finding their short proofs takes seconds, and their pages are like plane-33's or metric-18's.
 ALIKE = ("plane-12", "plane-21", "plane-24", "metric-32")
 
 
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in ALIKE])
-def test_every_kind_gives_a_whole_page_that_needs_nothing_else(kind, certificate_of, report_of):
+def test_every_kind_gives_a_whole_page_that_needs_nothing_else(kind, subject_of, report_of):
     page = Page(report_of(kind, "html"))
-    assert checker.verify(certificate_of(kind)).statement in page.checked
+    assert subject_of(kind).verdict.statement in page.checked
     assert "corecheck verify certificate.json" in page.checked
     ids = [own["id"] for _, own in page.tags if "id" in own]
     assert len(ids) == len(set(ids))
@@ -76,8 +72,8 @@ def test_every_kind_gives_a_whole_page_that_needs_nothing_else(kind, certificate
     assert not re.search(r"\bnan\b|\bNone\b(?! has)", page.checked)
 
 
-def test_every_kind_gives_a_drawing_with_each_site_in_view(kind, certificate_of):
-    subject = subject_of(certificate_of(kind))
+def test_every_kind_gives_a_drawing_with_each_site_in_view(kind, subject_of):
+    subject = subject_of(kind)
     picture = draw(subject)
     assert sorted(node.title for node in picture.nodes) == sorted(subject.space.names)
     for shape in [*picture.nodes, *picture.labels]:
@@ -106,9 +102,9 @@ def test_names_stay_text(report_of, awkward_names):
     assert {"<script>", "</script>", "a_b%", "Zoë", "$x$", "<!--&amp;"} <= titles
 
 
-def test_the_gap_and_its_repair_come_first_and_what_is_trusted_last(certificate_of, report_of):
+def test_the_gap_and_its_repair_come_first_and_what_is_trusted_last(subject_of, report_of):
     path = report_of("theorem-1", "html")
-    gap, *others = errata(proved(certificate_of("theorem-1")))
+    gap, *others = errata(subject_of("theorem-1").verdict)
     page, source = Page(path), path.read_text(encoding="utf-8")
     ids = [own["id"] for _, own in page.tags if "id" in own]
     assert ids[:3] == ["statement", "gap", "instance"] and ids[-2] == "trust"
@@ -116,6 +112,14 @@ def test_the_gap_and_its_repair_come_first_and_what_is_trusted_last(certificate_
     assert gap.repair and str(escape(gap.repair)) in source[: source.index('id="instance"')]
     assert page.checked.count("Counterexample") == 1 + len(others)
     assert "needed repair" not in source
+
+
+def test_the_steps_are_numbered_as_the_proof_numbers_its_cases(report_of):
+    page = Page(report_of("theorem-1", "html"))
+    in_prose = re.findall(r"^(Case [0-9.]+)†?: ", page.unchecked, re.MULTILINE)
+    assert re.findall(r"^(Case [0-9.]+)(?:, “| holds)", page.checked, re.MULTILINE) == in_prose
+    assert "Case 2.2.1.4" in in_prose and not re.search(r"step [0-9]", page.checked)
+    assert "In Case 2.2.1, “Case 2: G1 deviates”, the clustering" in page.checked
 
 
 def test_a_short_proof_comes_before_the_case_tree(report_of):
@@ -152,9 +156,8 @@ def test_sides_that_differ_never_look_equal(report_of):
         ("plane-9", "2^1/5 = 1.148698…"),
     ],
 )
-def test_the_value_is_named_by_radicals_or_by_its_own_polynomial(certificate_of, kind, value):
-    pieces = subject_of(certificate_of(kind)).statement
-    said = "".join(getattr(piece, "text", piece) for piece in pieces).replace("·", "")
+def test_the_value_is_named_by_radicals_or_by_its_own_polynomial(subject_of, kind, value):
+    said = subject_of(kind).statement.text.replace("·", "")
     assert f"is exactly {value}" in said and "√" not in said
 
 
@@ -173,8 +176,8 @@ def test_without_usable_labels_the_page_says_how_it_numbers(certificate_of, labe
     assert "numbered from 1" in page.checked
 
 
-def test_ten_clusters_have_ten_colours_and_their_labels(certificate_of):
-    picture = draw(subject_of(certificate_of("labelled-audit")))
+def test_ten_clusters_have_ten_colours_and_their_labels(subject_of):
+    picture = draw(subject_of("labelled-audit"))
     colour = {label.math.text: label.colour for label in picture.labels}
     assert len(set(colour.values())) == 10
     for node in picture.nodes:
@@ -182,8 +185,8 @@ def test_ten_clusters_have_ten_colours_and_their_labels(certificate_of):
 
 
 @pytest.mark.parametrize("kind", ["theorem-2", "plane-9", "plane-21", "plane-24", "plane-33"])
-def test_each_label_is_nearest_to_a_dot_that_it_names(certificate_of, kind):
-    picture = draw(subject_of(certificate_of(kind)))
+def test_each_label_is_nearest_to_a_dot_that_it_names(subject_of, kind):
+    picture = draw(subject_of(kind))
     for label in picture.labels:
         gaps = {
             node.title: max(abs(node.x - label.x) - label.width / 2, abs(node.y - label.y) - 10)
@@ -192,13 +195,13 @@ def test_each_label_is_nearest_to_a_dot_that_it_names(certificate_of, kind):
         assert min(gaps, key=gaps.get) in re.findall(r"\w+", label.math.text)
 
 
-def test_dots_that_touch_share_a_label(certificate_of):
-    picture = draw(subject_of(certificate_of("plane-33")))
+def test_dots_that_touch_share_a_label(subject_of):
+    picture = draw(subject_of("plane-33"))
     assert "A (4), J" in [label.math.text for label in picture.labels]
 
 
-def test_the_graph_is_the_papers_five_cycle_with_w_aside(certificate_of):
-    picture = draw(subject_of(certificate_of("theorem-1")))
+def test_the_graph_is_the_papers_five_cycle_with_w_aside(subject_of):
+    picture = draw(subject_of("theorem-1"))
     drawn = zip(picture.edges, picture.labels, strict=True)
     lengths = {f"{a.title}-{b.title}": "".join(label.math.text.split()) for (a, b), label in drawn}
     assert lengths == {
@@ -223,14 +226,14 @@ def test_routes_are_compared_exactly(tmp_path, direct, edges, said):
         "k = 2\n[sites]\nx = 1\ny = 1\nz = 1\n[distances]\n"
         f'x = {{ y = "sqrt(2)", z = "{direct}" }}\ny = {{ z = "sqrt(8)" }}\n'
     )
-    picture = draw(subject_of(checker.core_value(path).certificate()))
+    picture = draw(Subject(proved(checker.core_value(path).certificate()), "roots.json", None))
     assert len(picture.edges) == edges
     assert any(said in words.text for words in picture.legend)
 
 
-def test_points_are_drawn_to_scale_with_the_papers_coalition(certificate_of):
-    certificate = certificate_of("theorem-2")
-    picture = draw(subject_of(certificate))
+def test_points_are_drawn_to_scale_with_the_papers_coalition(subject_of):
+    subject = subject_of("theorem-2")
+    certificate, picture = subject.document, draw(subject)
     point = {n: [float(Fraction(x[0])) for x in xs] for n, *xs in certificate["instance"]["points"]}
     scales = [
         np.hypot(a.x - b.x, a.y - b.y) / np.hypot(*np.subtract(point[a.title], point[b.title]))
@@ -299,8 +302,8 @@ def test_what_a_browser_shows_is_the_same_number(written):
         (Fraction(2, 10**16), True, "0.00000001414213…", "0.00000001414213…"),
     ],
 )
-def test_decimals_are_cut_off_and_never_rounded(certificate_of, number, squared, brief, decimal):
-    quantity = Quantity(proved(certificate_of("one-site")).space.field.constant(number), squared)
+def test_decimals_are_cut_off_and_never_rounded(subject_of, number, squared, brief, decimal):
+    quantity = Quantity(subject_of("one-site").verdict.space.field.constant(number), squared)
     assert (quantity.brief.text, quantity.decimal) == (brief, decimal)
 
 
@@ -321,6 +324,6 @@ P, Q = ["with", "a", "b"], ["blocks", "S1"]
         (["every", "i", ["union"], [7]], "for every i ∈ ∅, [7]"),
     ],
 )
-def test_formulas_keep_their_meaning(certificate_of, tree, text):
-    subject = subject_of(certificate_of("theorem-1"))
-    assert formula(subject, tree).math.text.replace("\N{SET MINUS}", "-") == text
+def test_formulas_keep_their_meaning(subject_of, tree, text):
+    subject = subject_of("theorem-1")
+    assert formula(subject, tree).prose.text.replace("\N{SET MINUS}", "-") == text

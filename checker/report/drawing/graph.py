@@ -4,7 +4,6 @@ from itertools import combinations
 
 from checker.exact import Number, to_float
 from checker.report.drawing import picture
-from checker.report.drawing.layout import lay_out
 from checker.report.drawing.picture import Label, Node, Picture, short_name
 from checker.report.subject import Subject
 from checker.report.typeset import words
@@ -31,7 +30,7 @@ def edges(subject: Subject, sites: list[int]) -> tuple[list[Pair], list[Pair]]:
     row, squared = subject.space.geometry.row, subject.space.squared
 
     def length(i: int, j: int) -> Number:
-        return subject.length(row(i)[j]).value
+        return subject.distance(i, j).value
 
     kept, undercut = [], []
     for i, j in combinations(sites, 2):
@@ -66,6 +65,8 @@ def draw_graph(subject: Subject) -> Picture | None:
     kept, undercut = edges(subject, near)
     if len(kept) > MAX_EDGES:
         return None
+    from checker.report.drawing.layout import lay_out  # SciPy takes 0.3 s to import
+
     colours = picture.site_colours(subject)
 
     def node(site: int, x: float = 0, y: float = 0) -> Node:
@@ -73,7 +74,7 @@ def draw_graph(subject: Subject) -> Picture | None:
         inside = short_name(title), None if size.text == "1" else size
         return Node(x, y, title, colours[site], site in subject.coalition, *inside)
 
-    lengths = [subject.length(space.geometry.row(i)[j]) for i, j in kept]
+    lengths = [subject.distance(i, j) for i, j in kept]
     longest = max((length.value for length in lengths), default=0) or 1
     shares = {
         (near.index(i), near.index(j)): to_float(own.value / longest) ** (0.5 if own.squared else 1)

@@ -98,7 +98,7 @@ def site_colours(subject: Subject) -> list[str]:
 
 
 def legend(subject: Subject) -> list[Math]:
-    lines = [] if subject.t is None else [words("Here ") + subject.at_least.defined]
+    lines = [] if subject.t is None else [words("Here ") + subject.at_least.definition.math]
     if subject.is_audit:
         lines.append(words("Colours: the audited clustering"))
     elif subject.clusters:
