@@ -18,7 +18,7 @@ from checker.maxloss.value.api import read_factor
 from checker.maxloss.value.ranks import Coalition
 from checker.readers import ReadOptions, load_version_1
 
-WORDS = ("title", "wording", "published", "note")
+WORDS = ("title", "wording", "published", "caveat", "note")
 CLAIMS = ("value", "at_least", "pseudometric", "every_k")
 KEYS = ("version", *WORDS, "read", "set", "k", "q_from", *CLAIMS, "coalitions", *PROOF_KEYS)
 

@@ -3,10 +3,11 @@
 import argparse
 from pathlib import Path
 
-from checker.certificate.layout import CertificateFile, Weaker
+from checker.certificate.layout import CertificateFile
 from checker.claims.certify import derive
 from checker.claims.files import bundled, locate, read_claim
 from checker.claims.verification import Verification, proved
+from checker.cli.certificates import write_certificate
 from checker.cli.common import add_force, answer, complain
 from checker.cli.summaries.certify import Outcome, summary
 from checker.errors import InputError, Refuted
@@ -60,10 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
             outcomes.append(Outcome(claim, verdict))
             about = {"claim": name, "certificate": str(file.path)}
             results.append(about | Verification(verdict).to_json())
-            try:
-                certificate.write(file.path, force=file.force)
-            except Weaker as kept:
-                complain(str(kept))
+            write_certificate(file, certificate)
     except (InputError, OSError):
         if outcomes and not arguments.json:  # what was proved stands, though a write failed
             print(summary(outcomes, None, arguments.verbose))

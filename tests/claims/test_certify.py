@@ -83,6 +83,7 @@ def test_the_table_fits_on_a_screen_and_certificates_may_be_there_already(corech
     assert rows["theorem-1"] == ["2^(1/5)", "1.148698...", "2^(1/5)", "proved"]
     assert rows["plane-21"] == ["root of x^3 - x - 1", "1.324717...", "1.138", "proved"]
     assert "G1,G2,a,b | G3,w | c" in outcome.out and "docs/errata.md" in outcome.out
+    assert "theorem-2: Its points are a reconstruction of the paper's." in lines
     for name in bundled():
         written = (tmp_path / "proofs/certificates" / f"{name}.json").read_bytes()
         assert written == (CERTIFICATES / f"{name}.json").read_bytes()

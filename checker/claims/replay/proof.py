@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from checker.claims.errata import KINDS
 from checker.claims.replay.notation import Notation
 from checker.errors import InputError
 from checker.exact import Number, Scope
@@ -14,7 +15,6 @@ from checker.verifier.replay.formulas import OPERATORS
 from checker.verifier.replay.steps import PRINTED_CLAIMS
 
 PROOF_KEYS = ("anchor", "twins_together", "define", "step", "padding")
-KINDS = ("gap", "slip", "typo")
 STEP_WORDS = ("note", "text")
 ERRATUM_WORDS = ("reading", "repair")
 

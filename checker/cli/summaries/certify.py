@@ -41,6 +41,7 @@ def summary(outcomes: list[Outcome], folder: Path | None, verbose: bool) -> str:
         lines[-1] = _filled(f"{lines[-1]} The verified certificates are in {folder}/")
     for outcome, verdict in proved:
         lines += map(_filled, _on_the_printed_proof(outcome, verdict))
+        lines += (_filled(f"{outcome.name}: {x}") for x in outcome.claim.words.get("caveat", ()))
     if verbose:
         for outcome, verdict in proved:
             lines += ["", outcome.name, *_details(verdict)]
