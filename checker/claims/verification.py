@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from checker.errors import InputError, Refuted
-from checker.verifier import Rejected, Unreadable, Verdict, verify_file, verify_text
+from checker.verifier import Rejected, SizeVerdict, Unreadable, Verdict, verify_file, verify_text
 from checker.verifier.sat.hints import Clause
+from checker.words import counted
 
 if TYPE_CHECKING:
     from checker.exact import Alpha
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 class Verification:
     """True only if the certificate proves its claim."""
 
-    verdict: Verdict | None
+    verdict: Verdict | SizeVerdict | None
     reason: str | None = None  # why it was rejected
 
     @property
@@ -35,9 +36,13 @@ class Verification:
     def alpha(self) -> "Alpha | None":
         if self.verdict is None:
             return None
+        from gmpy2 import mpq
+
         from checker.certificate.verified import as_real
         from checker.exact import Alpha
 
+        if isinstance(self.verdict, SizeVerdict):  # every instance has the value 1
+            return Alpha.between(mpq(1), mpq(1), squared=False)
         claim, squared = self.verdict.claim, self.verdict.space.squared
         return Alpha(as_real(claim.at_least, squared), as_real(claim.at_most, squared))
 
@@ -45,15 +50,17 @@ class Verification:
         """All but the readable form, `alpha.exact`, comes from the verifier."""
         status, alpha = "rejected", None
         if self.verdict and self.alpha:
-            status = "exact" if self.verdict.claim.is_exact else "bounded"
-            lower, upper = self.verdict.decimals
+            status, (lower, upper) = "exact", ("1", "1")
+            if isinstance(self.verdict, Verdict):
+                status = "exact" if self.verdict.claim.is_exact else "bounded"
+                lower, upper = self.verdict.decimals
             alpha = {"exact": self.alpha.exact, "lower": lower, "upper": upper}
         return {
             "valid": self.valid,
             "status": status,
             "statement": self.statement,
             "alpha": alpha,
-            "repaired": self.verdict.repaired if self.verdict else [],
+            "repaired": self.verdict.repaired if isinstance(self.verdict, Verdict) else [],
             "reason": self.reason,
         }
 
@@ -93,8 +100,14 @@ def _not_json(value: object) -> None:
 
 
 def proved(certificate: str | PathLike[str] | Mapping[str, object]) -> Verdict:
-    """The verdict, for a job that cannot go on without a valid certificate."""
+    """The verdict, for a job that cannot go on without a valid certificate of one instance."""
     result = verify(certificate)
     if result.verdict is None:
         raise Refuted("verification", f"the certificate is rejected: {result.reason}")
+    if isinstance(result.verdict, SizeVerdict):
+        name = "this certificate" if isinstance(certificate, Mapping) else certificate
+        raise InputError(
+            f"{name} is about every instance of {counted(result.verdict.size.agents, 'agent')}, "
+            "and holds none to work on; `corecheck verify` checks it"
+        )
     return result.verdict

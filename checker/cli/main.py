@@ -28,6 +28,7 @@ COMMANDS = {
     "metric": "count violations of the triangle inequality",
     "cluster": "run clustering methods, and audit their results",
     "search": "look for an instance with a high core value",
+    "exhaust": "decide whether any instance of a given size has an empty core",
 }
 
 EXTRA_OF_MODULE = {

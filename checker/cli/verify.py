@@ -7,7 +7,7 @@ from contextlib import suppress
 from checker.claims.verification import Verification, verify
 from checker.cli.common import complain
 from checker.errors import InputError
-from checker.verifier import Verdict
+from checker.verifier import SizeVerdict, Verdict
 from checker.verifier.command import account
 
 LONGEST_SIMPLIFIED = 1000  # characters of a bound and its field; more can take minutes
@@ -46,8 +46,10 @@ def run(arguments: argparse.Namespace) -> int:
     return worst
 
 
-def _simplified(result: Verification, verdict: Verdict) -> list[str]:
+def _simplified(result: Verification, verdict: Verdict | SizeVerdict) -> list[str]:
     """The bounds in a readable form, if one is quickly found. The verdict stands without it."""
+    if isinstance(verdict, SizeVerdict):
+        return []
     if len(f"{verdict.space.field.definition}{verdict.claim.at_least}") <= LONGEST_SIMPLIFIED:
         with suppress(InputError):
             return [f"Simplified, outside the verifier: {result.alpha}"]

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from .base.document import Rejected, Unreadable
 from .base.statement import LARGEST_LISTED, description, quoted, spell_clusters
-from .verdict import Verdict, verify_file
+from .verdict import SizeVerdict, Verdict, verify_file
 
 
-def account(verdict: Verdict) -> Iterator[str]:
+def account(verdict: Verdict | SizeVerdict) -> Iterator[str]:
     yield verdict.statement
+    if isinstance(verdict, SizeVerdict):
+        return
     yield "The instance, as it was read:"
     yield from (f"  {line}" for line in description(verdict.space))
     if len(verdict.space.names) <= LARGEST_LISTED and verdict.claim.clusters:

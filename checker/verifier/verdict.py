@@ -21,6 +21,7 @@ from .base.space import Space, read_space
 from .base.statement import decimals, statement
 from .maxloss.audits import check_audit
 from .maxloss.clauses import AddHints
+from .maxloss.every_instance import Size, check_every_instance
 from .maxloss.losses import LOSS
 from .maxloss.value import check_value
 from .replay.steps import Replay, check_replay
@@ -44,11 +45,20 @@ class Verdict:
     decimals: tuple[str, str]  # the two bounds, not squared, and rounded outward
 
 
+@dataclass(frozen=True, repr=False)
+class SizeVerdict:
+    """What a valid certificate about every instance of one size proves."""
+
+    certificate: Record
+    size: Size
+    statement: str
+
+
 def _cannot_add_hints(*_: object) -> NoReturn:
     raise Unreadable("a clause proof of version 1 has no hints; `corecheck verify` can add them")
 
 
-def verify_file(path: Path, add_hints: AddHints = _cannot_add_hints) -> Verdict:
+def verify_file(path: Path, add_hints: AddHints = _cannot_add_hints) -> Verdict | SizeVerdict:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise Unreadable(f"the file is larger than the limit of {MAX_BYTES:,} bytes")
@@ -60,13 +70,18 @@ def verify_file(path: Path, add_hints: AddHints = _cannot_add_hints) -> Verdict:
     return verify_text(source, add_hints)
 
 
-def verify_text(source: str, add_hints: AddHints = _cannot_add_hints) -> Verdict:
+def verify_text(source: str, add_hints: AddHints = _cannot_add_hints) -> Verdict | SizeVerdict:
     """Raises `Rejected`, unless the text is a certificate that proves its claim.
 
     `add_hints` is called only for a clause proof of version 1. What it returns is checked.
     """
     try:
-        verdict = check_evidence(*read_certificate(parse(source)), add_hints)
+        document = mapping(parse(source), "the certificate")
+        require(document.get("format") == FORMAT, f"'format' must be {FORMAT!r}")
+        if "clusterings" in document:
+            verdict: Verdict | SizeVerdict = _check_size(document)
+        else:
+            verdict = check_evidence(*read_certificate(document), add_hints)
     except RecursionError:
         raise Rejected("the certificate is nested too deeply") from None
     stated = verdict.certificate.get("statement", verdict.statement)  # version 1 has none
@@ -74,10 +89,18 @@ def verify_text(source: str, add_hints: AddHints = _cannot_add_hints) -> Verdict
     return verdict
 
 
+def _check_size(certificate: Record) -> SizeVerdict:
+    required = ("format", "version", "statement", "claim", "clusterings", "clauses")
+    record(certificate, "the certificate", required)
+    version = integer(certificate["version"], "'version'")
+    require(version == VERSION, f"with 'clusterings', 'version' must be {VERSION}")
+    size = check_every_instance(certificate)
+    return SizeVerdict(certificate, size, size.statement)
+
+
 def read_certificate(document: object) -> tuple[Record, Space, Claim]:
     """The certificate with its instance and its claim, which is not yet proved."""
     header = mapping(document, "the certificate")
-    require(header.get("format") == FORMAT, f"'format' must be {FORMAT!r}")
     version = integer(header.get("version"), "'version'")
     require(version in (1, VERSION), f"'version' must be 1 or {VERSION}")
     required = ["format", "version", "instance", "claim"] + ["statement"] * (version > 1)

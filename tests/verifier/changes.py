@@ -36,7 +36,7 @@ def place(certificate, rng, test=lambda node, key: True, sections=None):
 
 
 EVIDENCE = ("twins", "lower", "upper", "replay")
-SECTIONS = ("instance", "claim", *EVIDENCE)
+SECTIONS = ("instance", "claim", "clusterings", "clauses", *EVIDENCE)
 
 
 def copied(node):
@@ -190,7 +190,7 @@ def shortcut(certificate, rng):
 
 def hint(certificate, rng):
     """Leave out, negate or replace one literal or hint of a clause proof."""
-    steps = certificate["lower"]["clauses"]
+    steps = certificate.get("lower", certificate)["clauses"]
     step, part = rng.choice([steps[-1], rng.choice(steps)]), rng.randrange(2)
     numbers = list(map(int, step[part].split()))
     old = rng.choice(numbers)
@@ -219,6 +219,28 @@ def formula(certificate, rng):
 def twins_rule(certificate, rng):
     replay = certificate["replay"]
     replay["twins_together"] = not replay.get("twins_together")
+
+
+# A claim about every instance
+
+
+def size(certificate, rng):
+    """One agent or one cluster more or fewer, with clusterings that still fit."""
+    clusterings, claim = certificate["clusterings"], certificate["claim"]
+    claim[rng.choice(["agents", "k"])] += rng.choice([-1, 1])
+    for labels in clusterings:
+        labels[:] = [min(label, claim["k"] - 1) for label in [*labels, 0][: claim["agents"]]]
+
+
+def label(certificate, rng):
+    labels = rng.choice(certificate["clusterings"])
+    labels[rng.randrange(len(labels))] = rng.randint(0, certificate["claim"]["k"])
+
+
+def further_clustering(certificate, rng):
+    """Its clauses move the numbers of the steps, unless the proof is one step."""
+    clusterings, claim = certificate["clusterings"], certificate["claim"]
+    clusterings.append(rng.choices(range(claim["k"]), k=claim["agents"]))
 
 
 # Anywhere
@@ -281,6 +303,7 @@ def extreme(certificate, rng):
 
 OF_MEANING = [distance, weights, bound, coalition, clustering] * 3 + [formula] * 4
 OF_MEANING += [quota, into_family, field, flag, notion, twins_rule] + [twins, overclaim] * 2
+OF_MEANING += [size, label, further_clustering]
 OF_FORM = [shortcut, hint] * 3 + [delete, repeat, swap, graft, nudge, junk, extreme, word, version]
 
 

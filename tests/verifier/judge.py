@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from flint import arb
 from gmpy2 import mpq
 
-from tests.verifier import agents
+from tests.verifier import agents, orders
 from tests.verifier.model import Model, polynomial, truth
 from tests.verifier.replays import padded_parts
 from tests.verifier.wording import statement
@@ -16,6 +16,12 @@ LATER = (0, 1, 2, 10**6)  # a family is tried at these distances from its first 
 
 
 def falsehoods(certificate):
+    if certificate["version"] > 1 and certificate["statement"] != statement(certificate):
+        yield "the statement is not that of the claim"
+    yield from (orders.falsehoods if "clusterings" in certificate else of_instance)(certificate)
+
+
+def of_instance(certificate):
     instance, claim = certificate["instance"], certificate["claim"]
     if (field := instance.get("field")) and roots(field["polynomial"], *field["interval"]) != 1:
         yield "t is not one number"
@@ -38,8 +44,6 @@ def falsehoods(certificate):
         alpha = truth(model, claim, q)
         if not (model.at_most(low, alpha) and model.at_most(alpha, high)):
             yield f"the truth at q = {q} is {alpha}"
-    if certificate["version"] > 1 and certificate["statement"] != statement(certificate):
-        yield "the statement is not that of the claim"
     if "replay" in certificate:
         yield from Replay(certificate).falsehoods()
 

@@ -19,7 +19,7 @@ import pytest
 import checker
 from checker import reference
 from checker.verifier import Rejected, verify_text
-from tests.verifier import build, changes
+from tests.verifier import build, changes, orders
 from tests.verifier.build import CYCLE_DISTANCES, CYCLE_FAMILY, CYCLE_HINTS, ROOT_TWO, cycle, value
 from tests.verifier.judge import falsehoods
 from tests.verifier.model import Model, core_value, truth
@@ -29,7 +29,7 @@ from tests.verifier.wording import restated
 COUNT = int(os.environ.get("CORECHECK_FUZZ", "1500"))
 BATCHES = 4
 BUNDLED = Path(__file__).parents[2] / "proofs" / "certificates"
-DEEP = ("lower bound: ", "upper bound: ", "pseudometric: ", "replay: ")
+DEEP = ("lower bound: ", "upper bound: ", "pseudometric: ", "replay: ", "step ")
 
 
 def random_table(rng, n):
@@ -98,7 +98,7 @@ def bundled(name):
 
 # How often each kind of seed is drawn. The large ones take longest.
 SHARES = {"core": 20, "fjr": 20, "value": 12, "family": 14, "field": 12, "empty core": 5}
-SHARES |= {"metric": 4, "cases": 7, "clauses": 7, "bundled": 1, "replay": 3}
+SHARES |= {"metric": 4, "cases": 7, "clauses": 7, "bundled": 1, "replay": 3, "every instance": 5}
 
 
 @cache
@@ -115,6 +115,8 @@ def seeds():
         found[by] = [value(instance, 2, 2, by=by, **CYCLE_HINTS) for instance in cycles]
     found |= {"bundled": [bundled("theorem-1"), bundled("plane-9")], "replay": [replayed()]}
     found["replay"].append(with_twins_together())
+    sizes = [(3, 3), (4, 1), (4, 2), (5, 2), (5, 3), (6, 2), (7, 3)]
+    found["every instance"] = [orders.produced(*size) for size in sizes]
     return {kind: list(map(json.dumps, found[kind])) for kind in SHARES}
 
 
@@ -135,7 +137,7 @@ def fuzzed(seed, rng):
     with suppress(ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         for _ in range(of_meaning):
             apply_one(changes.OF_MEANING, certificate, rng)
-        if of_meaning:
+        if of_meaning and "instance" in certificate:
             rng.choice(changes.REPAIRS)(certificate)
         if rng.random() < 0.9:
             certificate = restated(certificate)
@@ -189,6 +191,8 @@ def test_the_judge_finds_a_false_claim():
         ({"replay.steps.0.show": [["crowded"]]}, "the step facts is false"),
     ]:
         assert next(falsehoods(build.changed(replayed(), edits))) == reason
+    too_few = build.changed(orders.produced(6, 2), {"clusterings": [[0, 0, 0, 1, 1, 1]]})
+    assert next(falsehoods(too_few)).startswith("no listed clustering is in the core")
     misstated = build.changed(value(cycle()), {"statement": "The core is empty."})
     assert list(falsehoods(misstated)) == ["the statement is not that of the claim"]
 

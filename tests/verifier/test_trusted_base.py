@@ -9,6 +9,7 @@ import pytest
 
 from checker.verifier import command
 from tests.verifier.build import CYCLE_HINTS, audit, cycle, each, integer_points, line, value
+from tests.verifier.orders import produced
 from tests.verifier.replays import replayed, with_twins_together
 
 ROOT = Path(__file__).parents[2]
@@ -58,8 +59,13 @@ KINDS = {
 
 @each(("certificate", "rows"), KINDS)
 def test_a_claim_runs_the_modules_that_are_listed_for_it(certificate, rows, tmp_path):
-    listed = MODULES["Every claim"].union(*(MODULES[row] for row in rows))
+    listed = MODULES["Every claim about one instance"].union(*(MODULES[row] for row in rows))
     assert modules_run(certificate(), tmp_path / "c.json") == listed
+
+
+def test_a_claim_about_every_instance_runs_its_own_row_and_no_arithmetic(tmp_path):
+    listed = MODULES["Every instance of a size"] | {"command", "verdict", "document", "hints"}
+    assert modules_run(produced(5, 2), tmp_path / "c.json") == listed
 
 
 def test_each_module_is_listed_once():

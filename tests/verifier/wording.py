@@ -54,6 +54,10 @@ def bounds(model, certificate):
 
 
 def statement(certificate):
+    if "clusterings" in certificate:
+        n, k = certificate["claim"]["agents"], certificate["claim"]["k"]
+        sizes = f"k = {k} and q = {-(-n // k)} (n = {n} agents)"
+        return f"Under max loss, for {sizes}, every instance has a clustering in the core."
     instance, claim = certificate["instance"], certificate["claim"]
     model, every_k = Model(instance), claim.get("every_k")
     k, q, n = model.k, model.q, sum(model.weights(model.q))

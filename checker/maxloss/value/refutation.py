@@ -10,6 +10,7 @@ from checker.maxloss.value.lazy import can_block, is_satisfiable, not_blocking_c
 from checker.maxloss.value.ranks import Coalition, RankedInstance, Threshold
 from checker.verifier import Rejected
 from checker.verifier.maxloss.clauses import Encoding
+from checker.verifier.sat.hints import Clause
 
 
 def needed_blockers(
@@ -36,8 +37,6 @@ def refutation(
     ranked: RankedInstance, coalitions: list[Coalition], threshold: Threshold
 ) -> list[list[str]]:
     """A clause proof with hints, from Glucose. MiniSat is quicker here, but writes no proof."""
-    from checker.certificate.hints import drup_lines, with_hints  # Numba is slow to import
-
     encoding = Encoding(ranked.ranks, ranked.k)
     clauses = [
         *encoding.clustering_clauses(),
@@ -45,9 +44,14 @@ def refutation(
     ]
     with Glucose4(bootstrap_with=clauses, with_proof=True) as solver:
         is_satisfiable(solver, Budget())
-        lines = drup_lines(solver.get_proof())
+        return hinted(clauses, solver.get_proof())
+
+
+def hinted(clauses: Sequence[Clause], proof: Sequence[str]) -> list[list[str]]:
+    from checker.certificate.hints import drup_lines, with_hints  # Numba is slow to import
+
     try:
-        return with_hints(clauses, lines)
+        return with_hints(clauses, drup_lines(proof))
     except Rejected as error:  # the proof goes through a file, and can lose its end there
         raise InputError(
             f"no certificate is written: the SAT solver's proof is faulty ({error})"

@@ -1,0 +1,1 @@
+"""Whether any instance of a given size has an empty core."""
