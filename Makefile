@@ -5,7 +5,7 @@ OUT ?= proofs/certificates
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: certify test lean lint types rederive wheel report study ci mutants fuzz benchmarks pins clean
+.PHONY: certify test lean exhaust lint types rederive wheel report study ci mutants fuzz benchmarks pins clean
 
 certify: .venv/plain  ## derive, verify and write every bundled certificate
 	$(BIN)/corecheck certify --out $(OUT)
@@ -17,6 +17,15 @@ lean: .venv/pytest  ## prove every bundled bound in Lean, and see Lean refuse fa
 	$(BIN)/corecheck lean proofs/certificates/*.json -o build/lean --force
 	bash .ci/with-lean bash -c 'cd build/lean && lake build'
 	bash .ci/with-lean $(BIN)/pytest tests/lean/with_lean.py
+
+exhaust: .venv/pytest  ## certify that no core is empty with up to 8 agents; k = 2 reaches only 7
+	rm -rf build/exhaust
+	for n in $$(seq 8); do for k in $$(seq $$n); do [ $$n-$$k = 8-2 ] || \
+		$(BIN)/corecheck exhaust -k $$k --agents $$n --certificate build/exhaust/$$n-$$k.json \
+		> /dev/null || exit; done; done
+	$(PYTHON) -I -S checker/verifier build/exhaust/*.json > build/exhaust/verified.txt
+	test "$$(grep -c 'every instance has a clustering' build/exhaust/verified.txt)" = 35
+	$(BIN)/pytest tests/maxloss/exhaustion/slow.py
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -43,7 +52,7 @@ report: .venv/report
 study: .venv/all  ## recompute the study of Saha and Gosswami
 	$(BIN)/python scripts/study.py
 
-ci: lint types test rederive report wheel lean
+ci: lint types test rederive exhaust report wheel lean
 
 mutants: .venv/dev  ## mutation testing of the verifier
 	$(BIN)/python -m tests.verifier.mutation

@@ -25,6 +25,7 @@ jobs:
           name: certificates-and-reports
           path: |
             build/certificates
+            build/exhaust
             build/report
             build/lean
           if-no-files-found: error

@@ -26,6 +26,7 @@ SAMPLES = {
     "version-2/clauses": "381/338",
     "version-2/core-audit": "sqrt(530/193)",
     "version-2/fjr-audit": "11/7",
+    "version-2/every-instance": "1",
 }
 
 

@@ -41,7 +41,7 @@ def test_a_table_that_blocks_the_clusterings_satisfies_their_clauses(n, k):
     """Without ties, the converse holds too, which is why a model is a counterexample."""
     rng, seen = random.Random(n), set()
     lists = [[random_labels(rng, n, k) for _ in range(count)] for count in (1, 1, 2) * 3]
-    for clusterings in [*lists, [[i * k // n for i in range(n)]]]:
+    for clusterings in [*lists, [[0] * n], [[i * k // n for i in range(n)]]]:
         with Minisat22(bootstrap_with=clauses_of(n, k, clusterings)) as solver:
             for _ in range(8):
                 tied, order = renumbered(tied_table(rng, n), rng)
