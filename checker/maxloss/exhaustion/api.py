@@ -84,7 +84,7 @@ def _within_reach(agents: int, k: int) -> Size:
     require_whole("--agents", agents or 0, 1, model.MAX_AGENTS)
     require_whole("-k", k or 0, 1, agents)
     if agents > (most := REACH.get(k, MAX_AGENTS)):
-        instead = "`corecheck search` looks for a larger instance with an empty core"
+        instead = "`corecheck search` can look for an empty core, but not rule one out"
         if k <= 2 or agents <= 2 * k:
             instead = "the core is never empty there, by a proof on paper (docs/results.md)"
         raise InputError(
