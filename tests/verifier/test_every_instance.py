@@ -84,7 +84,7 @@ def check_empty_cores(clusterings):
 
 
 def test_instances_with_an_empty_core_satisfy_the_clauses():
-    """Of the hardest clusterings to block. `make exhaust` tries all 3,025."""
+    """Those in which the closest pair is a cluster. `make exhaust` tries all 3,025."""
     every = map(orders.labels_of, reference.clusterings(9, 3))
     check_empty_cores([own for own in every if own[:2] == [0, 0] and own.count(0) == 2])
 

@@ -8,14 +8,13 @@ from checker.certificate import Certificate, Writer
 from checker.errors import InputError, require_whole
 from checker.exact import Alpha
 from checker.instance import model
-from checker.maxloss.exhaustion.decision import Refutation, Rows, as_instance, decide
-from checker.maxloss.value import solve
+from checker.maxloss.exhaustion.decision import Refutation, Rows, as_instance, decide, exact_value
 from checker.maxloss.value.refutation import hinted
 from checker.verifier import verify_text
 from checker.verifier.maxloss.every_instance import MAX_AGENTS, NOTION, Size
 from checker.verifier.verdict import FORMAT, VERSION
 
-# The most agents for these k. With one more, the solver does not end in minutes.
+# The most agents for these k. With one more, the solver does not end within a minute.
 REACH = {2: 7, 3: 9, 4: 10}
 
 
@@ -75,7 +74,7 @@ def exhaust(
     found = decide(size, budget)
     if isinstance(found, Refutation):
         return Exhaustion(size, budget.run(lambda: _certified(size, found), "checking the proof"))
-    value = solve(as_instance(found), size.k)
+    value = exact_value(as_instance(found), size.k)
     certificate = value.certificate_in(Writer(value.instance, size.k), pseudometric=True)
     return Exhaustion(size, certificate, found, value.alpha)
 

@@ -12,7 +12,7 @@ from pysat.solvers import Glucose4
 
 from checker.budget import Budget, OutOfTime
 from checker.instance import Instance, Table
-from checker.maxloss.value import solve
+from checker.maxloss.value import CoreValue, solve
 from checker.maxloss.value.lazy import is_satisfiable
 from checker.verifier.maxloss.every_instance import Labels, OrderEncoding, Size
 from checker.verifier.sat.hints import Clause
@@ -73,6 +73,13 @@ def as_instance(rows: Rows) -> Instance:
     return Instance(names, [1] * len(rows), Table.of([list(map(mpq, row)) for row in rows]))
 
 
+def exact_value(instance: Instance, k: int) -> CoreValue:
+    value = solve(instance, k)
+    if value.status != "exact":  # `solve` catches Ctrl-C, to give what it has proved
+        raise KeyboardInterrupt
+    return value
+
+
 def core_clustering(instance: Instance, k: int) -> Labels | None:
     """If it can, it makes a cluster of the first two agents, which keeps the proof short.
 
@@ -84,9 +91,7 @@ def core_clustering(instance: Instance, k: int) -> Labels | None:
         rest = core_clustering(instance.select(range(2, n)), k - 1)
         if rest is not None:
             return [0, 0, *(label + 1 for label in rest)]
-    value = solve(instance, k)
-    if value.status == "bounded":  # `solve` catches Ctrl-C, to give what it has proved
-        raise KeyboardInterrupt
+    value = exact_value(instance, k)
     if value.empty:
         return None
     label_of = {name: label for label, names in enumerate(value.clustering) for name in names}

@@ -117,12 +117,14 @@ def test_progress_counts_the_clusterings(monkeypatch):
     assert len({re.search(r"that block (\d+) clustering", line)[1] for line in shown}) > 2
 
 
-def test_ctrl_c_is_not_lost_in_the_search_for_a_clustering(corecheck, monkeypatch):
+def test_ctrl_c_is_not_lost_in_finding_a_core_value(corecheck, monkeypatch, found_at_once):
     def interrupted(*_):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(enumeration, "settle", interrupted)
     assert corecheck(*SIX).code == 130
+    monkeypatch.setattr(api, "decide", lambda *_: found_at_once)
+    assert corecheck(*NINE).code == 130
 
 
 def test_a_faulty_proof_is_no_answer(corecheck, monkeypatch):
