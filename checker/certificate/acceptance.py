@@ -21,17 +21,23 @@ def checked(draft: Mapping[str, Any]) -> Certificate:
     opening = {"format": verdict.FORMAT, "version": verdict.VERSION, "statement": None}
     certificate = Certificate({**opening, **draft})
     try:
-        document, space, claim = verdict.read_certificate(parse(_as_json(certificate)))
-        if _limits_suffice(document, space, claim):
-            _check_stated_losses(document, space)
-        else:
-            verdict.check_evidence(document, space, claim)
-        certificate["statement"] = statement(space, claim, LOSS)
+        certificate["statement"] = _proved_statement(parse(_as_json(certificate)))
         size, limit = len(certificate.text().encode()), verdict.MAX_BYTES
         require(size <= limit, f"it is larger than the limit of {limit:,} bytes")
     except (Rejected, RecursionError) as error:
         raise InputError(f"no certificate is written, as it would be rejected: {error}") from None
     return certificate
+
+
+def _proved_statement(parsed: Any) -> str:
+    if "clusterings" in parsed:
+        return verdict.check_size(parsed).statement
+    document, space, claim = verdict.read_certificate(parsed)
+    if _limits_suffice(document, space, claim):
+        _check_stated_losses(document, space)
+    else:
+        verdict.check_evidence(document, space, claim)
+    return statement(space, claim, LOSS)
 
 
 def _as_json(certificate: Certificate) -> str:

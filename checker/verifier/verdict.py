@@ -79,7 +79,7 @@ def verify_text(source: str, add_hints: AddHints = _cannot_add_hints) -> Verdict
         document = mapping(parse(source), "the certificate")
         require(document.get("format") == FORMAT, f"'format' must be {FORMAT!r}")
         if "clusterings" in document:
-            verdict: Verdict | SizeVerdict = _check_size(document)
+            verdict: Verdict | SizeVerdict = check_size(document)
         else:
             verdict = check_evidence(*read_certificate(document), add_hints)
     except RecursionError:
@@ -89,7 +89,7 @@ def verify_text(source: str, add_hints: AddHints = _cannot_add_hints) -> Verdict
     return verdict
 
 
-def _check_size(certificate: Record) -> SizeVerdict:
+def check_size(certificate: Record) -> SizeVerdict:
     required = ("format", "version", "statement", "claim", "clusterings", "clauses")
     record(certificate, "the certificate", required)
     version = integer(certificate["version"], "'version'")

@@ -4,15 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from checker.budget import Budget
-from checker.certificate import Certificate, Writer
+from checker.certificate import Certificate, Writer, checked
 from checker.errors import InputError, require_whole
 from checker.exact import Alpha
 from checker.instance import model
 from checker.maxloss.exhaustion.decision import Refutation, Rows, as_instance, decide, exact_value
 from checker.maxloss.value.refutation import hinted
-from checker.verifier import verify_text
 from checker.verifier.maxloss.every_instance import MAX_AGENTS, NOTION, Size
-from checker.verifier.verdict import FORMAT, VERSION
 
 # The most agents for these k. With one more, the solver does not end within a minute.
 REACH = {2: 7, 3: 9, 4: 10}
@@ -93,13 +91,6 @@ def _within_reach(agents: int, k: int) -> Size:
 
 
 def _certified(size: Size, refutation: Refutation) -> Certificate:
-    certificate = Certificate(
-        format=FORMAT,
-        version=VERSION,
-        statement=size.statement,
-        claim={"notion": NOTION, "agents": size.agents, "k": size.k},
-        clusterings=list(refutation.clusterings),
-        clauses=hinted(refutation.clauses, refutation.proof),
-    )
-    verify_text(certificate.text())
-    return certificate
+    claim = {"notion": NOTION, "agents": size.agents, "k": size.k}
+    steps = hinted(refutation.clauses, refutation.proof)
+    return checked({"claim": claim, "clusterings": refutation.clusterings, "clauses": steps})

@@ -133,6 +133,12 @@ def test_a_faulty_proof_is_no_answer(corecheck, monkeypatch):
     assert outcome.code == 2 and "proof is faulty" in outcome.err and not outcome.out
 
 
+def test_a_proof_that_the_verifier_rejects_is_no_answer(corecheck, monkeypatch):
+    monkeypatch.setattr(api, "hinted", lambda *_: [["", "1"]])
+    outcome = corecheck(*SIX)
+    assert outcome.code == 2 and "would be rejected" in outcome.err and not outcome.out
+
+
 @pytest.mark.parametrize("words", ["report {} -o x.html", "lean {} -o x", "explain {} a,b"])
 def test_commands_for_one_instance_refuse_the_certificate(corecheck, tmp_path, words):
     corecheck("exhaust", "-k", 2, "--agents", 4, "--certificate", "four.json")
