@@ -25,6 +25,7 @@ import checker
 # Agents, dimension, the value to reach, and the seconds allowed. All have k = 3.
 TARGETS = [
     (9, None, 1.148698, 10),
+    (9, None, 1.272019, 30),
     (12, None, 1.3195, 30),
     (18, None, 1.464, 300),
     (12, 2, 1.26, 60),

@@ -17,7 +17,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o",
         "--output",
         type=Path,
-        required=True,
         metavar="FILE.toml",
         help="the instance; FILE.json is its certificate, and FILE.search.json resumes the search",
     )
@@ -26,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--shapes",
         type=int,
         metavar="N",
-        help="try this many choices of sites and weights; a seed then always gives the same result",
+        help="stop after this many starts; a seed then always gives the same result",
     )
     add_time_limit(parser)
     add("--workers", type=int, metavar="N", help="shapes to try at once (default: every core)")
@@ -63,5 +62,5 @@ def run(arguments: argparse.Namespace) -> int:
         ]
     else:
         lines = ["Found nothing above 1, and wrote no instance. That does not prove there is none."]
-    answer(arguments, found.to_json(), "\n".join([tried, *lines]))
+    answer(arguments, found.to_json(), found.theorem or "\n".join([tried, *lines]))
     return 0

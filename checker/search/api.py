@@ -14,12 +14,17 @@ from checker.search.job import Task
 from checker.search.journal import Journal, digest
 from checker.search.record import certify
 from checker.search.run import run_jobs
-from checker.search.shapes import MAX_CLUSTERS, unpadded_sizes
+from checker.search.shapes import nearest_size, unpadded_sizes
 from checker.search.start import Start, read_start
 from checker.search.workers import dask_workers, local_workers
 
 DEFAULT_SECONDS = 60
 MAX_K, MAX_AGENTS, MAX_DIMENSION, MAX_WORKERS = 30, 10**9, 10, 1024
+ONE = Alpha.between(mpq(1), mpq(1), False)
+TWO_CLUSTERS = (
+    "With two clusters the core is never empty, so there is nothing to find.\n"
+    "The proof, from Scarf's lemma, is in docs/results.md."
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,7 @@ class Finding:
     instance: Path | None = None
     certificate: Path | None = None
     unsaved: str | None = None  # the text of the instance, if it could not be written
+    theorem: str | None = None  # why no search was needed
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -41,11 +47,12 @@ class Finding:
             "instance": self.instance and str(self.instance),
             "certificate": self.certificate and str(self.certificate),
             **({"unsaved": self.unsaved} if self.unsaved else {}),
+            **({"theorem": self.theorem} if self.theorem else {}),
         }
 
 
 def search(
-    output: Path,
+    output: Path | None,
     k: int | None = None,
     agents: int | None = None,
     *,
@@ -62,11 +69,15 @@ def search(
     """The keywords mirror the flags. A search for the same size to the same `output` resumes."""
     unlimited = time_limit is None and shapes is None
     budget = Budget(DEFAULT_SECONDS if unlimited else time_limit, progress)
-    if output.suffix != ".toml":
+    if output and output.suffix != ".toml":
         raise InputError(f"{output}: the name of an instance file ends in .toml")
     require_whole("--shapes", shapes, 0, sys.maxsize)
     require_whole("--workers", workers, 1, MAX_WORKERS)
     start = budget.run(lambda: read_start(start_from, k, agents)) if start_from else None
+    if (start.k if start else k) == 2:
+        return Finding("k = 2", 0, ONE, theorem=TWO_CLUSTERS)
+    if output is None:
+        raise InputError("the file for the instance is missing: give -o FILE.toml")
     task = _task(k, agents, dimension, seed, start)
 
     space = "a metric" if task.dimension is None else f"dimension {task.dimension}"
@@ -90,7 +101,7 @@ def search(
         with keeping(Finding(journal.size, journal.done[name], best.alpha, unsaved=best.text)):
             raise
     if journal.record is None:
-        return Finding(journal.size, journal.done[name], Alpha.between(mpq(1), mpq(1), False))
+        return Finding(journal.size, journal.done[name], ONE)
     alpha = journal.record.alpha
     return Finding(journal.size, journal.done[name], alpha, output, journal.certificate.path)
 
@@ -111,7 +122,7 @@ def _task(
     require_whole("--dimension", dimension, 1, MAX_DIMENSION)
     if not unpadded_sizes(k, agents):
         raise InputError(
-            f"no shape of at most {MAX_CLUSTERS} clusters can be padded to k = {k} and {agents} "
-            f"agents; try {-(-agents // k) * k} agents"
+            f"{agents} agents fit in {k - 1} clusters of a quota each, which leaves the search no "
+            f"shape for k = {k}; try {nearest_size(k, agents)} agents"
         )
     return Task(k, agents, dimension, seed, candidate)

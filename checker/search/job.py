@@ -1,4 +1,4 @@
-"""One independent job: a shape, distances for it by SAT, and a random walk from there."""
+"""One independent job: a shape, distances for it, and a random walk from there."""
 
 import time
 from collections.abc import Generator, Iterator
@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from checker.search.annealing import anneal
 from checker.search.local_search import (
     MARGIN,
     Candidate,
@@ -20,11 +21,14 @@ from checker.search.sat import PowerEncoding
 from checker.search.shapes import Shape, random_shape
 from checker.search.shrinking import shrink_to_fit
 from checker.search.stability import Floats
+from checker.search.symmetries import symmetric_shape
 
 # The values of α that SAT aims for: a small one, then roots of 2, at which triangles are tight.
 TARGETS = (1.1, 2 ** (1 / 3), 2 ** (1 / 2))
 SAT_EFFORT = 20_000  # conflicts times coalitions, for each target
 SHRINK_STEPS, RISE = 400, 0.01  # steps to raise a value, and by how much
+# Symmetric shapes in one job; the rounds of annealing for each orbit of pairs; and the first α.
+SYMMETRIC_SHAPES, ROUNDS, FIRST_TARGETS = 12, 12, (1.12, 1.26)
 EMBEDDINGS = 10  # random starts for the points
 # A walk ends after (value − 1) times this many steps without progress, so a good one lasts longer.
 # Points have many more local optima than metrics.
@@ -52,7 +56,7 @@ def run_job(task: Task, number: int, seconds: float) -> Outcome:
     # restores the limit, since other jobs may share the process.
     threadpool_limits(1)
     deadline, best = time.monotonic() + seconds, None
-    for candidate in _candidates(task, Random(f"{task.seed} {number}"), first=number == 0):
+    for candidate in _candidates(task, number):
         if candidate and candidate.beats(best):
             best = candidate
         if time.monotonic() > deadline:
@@ -60,12 +64,15 @@ def run_job(task: Task, number: int, seconds: float) -> Outcome:
     return Outcome(best, finished=True)
 
 
-def _candidates(task: Task, random: Random, first: bool) -> Iterator[Candidate | None]:
+def _candidates(task: Task, number: int) -> Iterator[Candidate | None]:
     """Yields after each short step, None if it found nothing, so that the caller can stop."""
+    random = Random(f"{task.seed} {number}")
     noise = np.random.default_rng(random.getrandbits(64))
     best: Candidate | None = None
-    if task.start and (first or random.random() < 0.75):
+    if task.start and (number == 0 or random.random() < 0.75):
         guesses: Iterator[Candidate | None] = iter([task.start])
+    elif number % 4 == 3:  # which still take about half of the time
+        guesses = _symmetric_metrics(task, random, noise)
     else:
         guesses = _rising_metrics(random_shape(task.k, task.agents, random), random)
     for guess in guesses:
@@ -103,6 +110,18 @@ def _rising_metrics(shape: Shape, random: Random) -> Iterator[Candidate | None]:
         )
         if value < target - RISE / 2:
             break
+
+
+def _symmetric_metrics(
+    task: Task, random: Random, noise: np.random.Generator
+) -> Iterator[Candidate | None]:
+    """Ever better metrics, each for a new symmetric shape. Most shapes have none, and fail soon."""
+    value, target = 1.0, random.uniform(*FIRST_TARGETS)
+    for _ in range(SYMMETRIC_SHAPES):
+        shape, orbits = symmetric_shape(task.k, task.agents, random)
+        rounds, target = ROUNDS * (orbits.max() + 1), max(target, value + RISE)
+        attempts = anneal(stability_of(shape), orbits, target, rounds, noise)
+        value = yield from _optimised_attempts(shape, attempts, value)
 
 
 def _optimised_attempts(

@@ -31,9 +31,15 @@ def unpadded_sizes(k: int, agents: int) -> list[tuple[int, int]]:
     quota = -(-agents // k)
     return [
         (clusters, size)
-        for clusters in range(min(k, 3), min(k, MAX_CLUSTERS) + 1)
+        for clusters in range(3, min(k, MAX_CLUSTERS) + 1)
         if (size := agents - (k - clusters) * quota) > max(3, (clusters - 1) * quota)
     ]
+
+
+def nearest_size(k: int, agents: int) -> int:
+    """The nearest number of agents that has shapes. With a quota of 2, no core is empty."""
+    sizes = range(max(agents - k, 2 * k + 1), agents + 3 * k)
+    return min((n for n in sizes if unpadded_sizes(k, n)), key=lambda n: (abs(n - agents), -n))
 
 
 def random_shape(k: int, agents: int, random: Random) -> Shape:

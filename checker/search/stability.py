@@ -137,36 +137,47 @@ def _backtrack(
     possible = np.empty((slots + 1, words), np.int64)
     for word in range(words):
         possible[0, word] = inside[-1, word]
-    placed = np.zeros(slots + 1, np.int64)
-    choice = np.zeros(slots + 1, np.int64)
-    choice[0] = -1
+    # At each depth, the clusters that can come next, heaviest first, and which one is being tried.
+    options = np.empty((slots, len(allowed)), np.int64)
+    ends, choice = np.zeros(slots, np.int64), np.full(slots, -1)
+    for place, cluster in enumerate(allowed):
+        options[0, place] = cluster
+    ends[0], placed = len(allowed), np.zeros(slots + 1, np.int64)
     count = depth = 0
     while depth >= 0 and count < limit:
         choice[depth] += 1
         # A quota of agents who are left out would block.
         missing = weight[-1] - weight[placed[depth]] - quota + 1
-        if (
-            choice[depth] == len(allowed)
-            or weight[allowed[choice[depth]]] * (slots - depth) < missing
-        ):
+        cluster = options[depth, choice[depth]] if choice[depth] < ends[depth] else -1
+        if cluster < 0 or weight[cluster] * (slots - depth) < missing:
             depth -= 1
             continue
-        cluster = allowed[choice[depth]]
-        if cluster & placed[depth]:
-            continue
         placed[depth + 1] = placed[depth] | cluster
-        any_possible = blocked = 0
+        any_possible = 0
         for word in range(words):
             possible[depth + 1, word] = possible[depth, word] & gaining[cluster, word]
             any_possible |= possible[depth + 1, word]
-            blocked |= possible[depth + 1, word] & inside[placed[depth + 1], word]
         if not any_possible:
             for slot in range(depth + 1):
-                found[count, slot] = allowed[choice[slot]]
+                found[count, slot] = options[slot, choice[slot]]
             count += 1
-        elif not blocked and depth + 1 < slots:
+        elif depth + 1 < slots:
             depth += 1
-            choice[depth] = choice[depth - 1]
+            ends[depth], choice[depth] = 0, -1
+            # No later cluster is heavier than this one, so none can be lighter than:
+            lightest = missing - weight[cluster] * (slots - depth)
+            for place in range(choice[depth - 1] + 1, ends[depth - 1]):
+                other = options[depth - 1, place]
+                if other & cluster:
+                    continue
+                if weight[other] < lightest:
+                    break
+                blocked, both = 0, placed[depth] | other
+                for word in range(words):
+                    blocked |= possible[depth, word] & gaining[other, word] & inside[both, word]
+                if not blocked:
+                    options[depth, ends[depth]] = other
+                    ends[depth] += 1
     return count
 
 

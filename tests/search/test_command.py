@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -47,30 +48,37 @@ def jobs_done(journal):
     return sum(json.loads(journal.read_text())["done"].values()) if journal.exists() else 0
 
 
-@pytest.mark.parametrize("space", [(), ("--dimension", 2)])
-def test_nine_agents_reach_the_published_metric_bound(corecheck, tmp_path, space):
-    found = corecheck(
-        "search", "-k", 3, "--agents", 9, *space, "--shapes", 12, "-o", "a.toml", "--json"
-    )
-    assert found.code == 0
-    assert found.json["alpha"] == {
-        "exact": "2^(1/5)",
-        "lower": "1.148698354997035",
-        "upper": "1.148698354997036",
-    }
-    assert checker.verify(tmp_path / found.json["certificate"]).alpha.lower == "1.148698354997035"
-    assert checker.core_value(tmp_path / found.json["instance"]).alpha.exact == "2^(1/5)"
+@pytest.mark.parametrize(
+    ("flags", "exact", "digits"),
+    [
+        (("--shapes", 4), "sqrt((1 + sqrt(5))/2)", "1.272019649514068"),
+        (("--shapes", 12, "--dimension", 2), "2^(1/5)", "1.148698354997035"),
+    ],
+)
+def test_nine_agents_reach_the_best_known_values(corecheck, tmp_path, flags, exact, digits):
+    found = corecheck("search", "-k", 3, "--agents", 9, *flags, "-o", "a.toml", "--json")
+    assert (found.code, found.json["alpha"]["exact"]) == (0, exact)
+    assert checker.verify(tmp_path / found.json["certificate"]).alpha.lower == digits
+    assert checker.core_value(tmp_path / found.json["instance"]).alpha.exact == exact
     assert checker.load(tmp_path / "a.toml").agents == 9
 
 
 def test_workers_and_pauses_do_not_change_the_result(corecheck, tmp_path):
-    corecheck(*TWELVE, "--shapes", 12, "--workers", 1, "-o", "one.toml")
-    corecheck(*TWELVE, "--shapes", 12, "--workers", 5, "-o", "five.toml")
+    corecheck(*TWELVE, "--shapes", 4, "--workers", 1, "-o", "one.toml")
+    corecheck(*TWELVE, "--shapes", 4, "--workers", 5, "-o", "five.toml")
     corecheck(*TWELVE, "--shapes", 1, "-o", "paused.toml")
     assert files(tmp_path, "paused") != files(tmp_path, "one")
-    assert "Resuming after 1 " in corecheck(*TWELVE, "--shapes", 12, "-o", "paused.toml").err
+    assert "Resuming after 1 " in corecheck(*TWELVE, "--shapes", 4, "-o", "paused.toml").err
     assert files(tmp_path, "one") == files(tmp_path, "five") == files(tmp_path, "paused")
     assert float(checker.core_value(tmp_path / "one.toml")) > 1.3195
+
+
+def test_a_search_that_the_first_release_began_resumes(corecheck, tmp_path):
+    shutil.copytree(ROOT / "tests/search/released", tmp_path, dirs_exist_ok=True)
+    words = "search", "-k", 3, "--agents", 9, "-o", "nine.toml", "--json"
+    assert corecheck(*words, "--shapes", 3).json["alpha"]["exact"] == "2^(1/5)"
+    assert "Resuming after 3 " in corecheck(*words, "--shapes", 4).err
+    assert checker.verify(tmp_path / "nine.json").alpha.lower.startswith("1.272019")
 
 
 def test_a_killed_search_leaves_no_worker_and_resumes(corecheck, tmp_path):
@@ -79,7 +87,7 @@ def test_a_killed_search_leaves_no_worker_and_resumes(corecheck, tmp_path):
             time.sleep(0.01)
         process.kill()
         process.communicate(timeout=120)  # the pipes close only when every worker has gone too
-    shapes = jobs_done(tmp_path / "killed.search.json") + 3
+    shapes = jobs_done(tmp_path / "killed.search.json") + 1
     assert "Resuming" in corecheck(*TWELVE, "--shapes", shapes, "-o", "killed.toml").err
     corecheck(*TWELVE, "--shapes", shapes, "-o", "whole.toml")
     assert files(tmp_path, "killed") == files(tmp_path, "whole")
@@ -99,7 +107,7 @@ def test_ctrl_c_and_sigterm_end_with_the_best_so_far(stop, tmp_path):
 def test_a_dask_cluster_gives_the_same_result(corecheck, tmp_path):
     from distributed import LocalCluster
 
-    corecheck(*TWELVE, "--shapes", 6, "-o", "here.toml")
+    corecheck(*TWELVE, "--shapes", 3, "-o", "here.toml")
     with LocalCluster(
         host="127.0.0.1",
         n_workers=0,
@@ -107,7 +115,7 @@ def test_a_dask_cluster_gives_the_same_result(corecheck, tmp_path):
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     ) as cluster:
-        words = (*TWELVE, "--shapes", 6, "--scheduler", cluster.scheduler_address)
+        words = (*TWELVE, "--shapes", 3, "--scheduler", cluster.scheduler_address)
         assert "has no workers" in corecheck(*words, "-o", "there.toml").err
         cluster.scale(1)
         cluster.wait_for_workers(1)
@@ -184,7 +192,7 @@ def test_a_scheduler_that_is_not_there_is_named(corecheck, monkeypatch):
 
 
 def test_finding_nothing_is_said_and_is_no_proof(corecheck, tmp_path):
-    words = ("search", "-k", 2, "--agents", 6, "--shapes", 3, "-o", "a.toml")
+    words = ("search", "-k", 3, "--agents", 6, "--shapes", 3, "-o", "a.toml")
     outcome = corecheck(*words)
     assert outcome.code == 0
     assert "Found nothing above 1" in outcome.out
@@ -192,6 +200,13 @@ def test_finding_nothing_is_said_and_is_no_proof(corecheck, tmp_path):
     document = corecheck(*words, "--json").json
     assert (document["status"], document["instance"]) == ("nothing_found", None)
     assert [path.name for path in tmp_path.iterdir()] == ["a.search.json"]
+
+
+def test_two_clusters_are_settled_without_a_search(corecheck, tmp_path):
+    assert "the core is never empty" in corecheck("search", "-k", 2).out
+    outcome = corecheck("search", "-k", 2, "--agents", 6, "-o", "a.toml", "--json")
+    assert (outcome.code, outcome.json["status"], outcome.json["shapes"]) == (0, "nothing_found", 0)
+    assert "Scarf" in outcome.json["theorem"] and not list(tmp_path.iterdir())
 
 
 def test_the_time_limit_is_a_normal_end(corecheck):
@@ -221,7 +236,7 @@ def test_a_metric_start_is_embedded_and_not_copied(corecheck, tmp_path):
 
 
 def test_another_seed_never_makes_the_file_worse(corecheck, tmp_path):
-    corecheck(*TWELVE, "--shapes", 12, "-o", "a.toml")
+    corecheck(*TWELVE, "--shapes", 3, "-o", "a.toml")
     best = float(checker.core_value(tmp_path / "a.toml"))
     for seed in (1, 2):
         corecheck(*TWELVE, "--seed", seed, "--shapes", 1, "-o", "a.toml")
@@ -254,7 +269,11 @@ def test_a_missing_certificate_is_written_again(corecheck, tmp_path):
         ("-k 3 -o b.toml", "the size is missing"),
         ("-k 1 --agents 9 -o b.toml", "-k must be a whole number from 2"),
         ("-k 3 --agents 3 -o b.toml", "--agents must be a whole number from 4"),
-        ("-k 10 --agents 31 -o b.toml", "try 40 agents"),
+        ("-k 3 --agents 9", "give -o FILE.toml"),
+        ("-k 4 --agents 9 -o b.toml", "try 10 agents"),
+        ("-k 10 --agents 31 -o b.toml", "try 30 agents"),
+        ("-k 10 --agents 35 -o b.toml", "try 37 agents"),
+        ("-k 10 --agents 11 -o b.toml", "try 28 agents"),
         ("-k 3 --agents 9 --dimension 0 -o b.toml", "--dimension must be"),
         ("-k 3 --agents 9 --workers 0 -o b.toml", "--workers must be"),
         ("-k 3 --agents 9 --shapes -1 -o b.toml", "--shapes must be"),
@@ -272,7 +291,7 @@ def test_bad_input_is_refused_before_anything_is_written(corecheck, tmp_path, wo
         "search", "--from", ROOT / "tests/instances/twelve.toml", "--shapes", 0, "-o", "a.toml"
     )
     (tmp_path / "bent.toml").write_text(
-        "k = 2\n[distances]\na = { b = 1, c = 9 }\nb = { c = 1 }\nw = 100\n"
+        "k = 3\n[distances]\na = { b = 1, c = 9 }\nb = { c = 1 }\nv = 100\nw = 100\n"
     )
     outcome = corecheck("search", *words.split())
     assert (outcome.code, cause in outcome.err) == (2, True), outcome.err

@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 from checker.bitsets import members
+from checker.maxloss.value import solve
+from checker.search.annealing import anneal
 from checker.search.job import Task, run_job
 from checker.search.local_search import Candidate, merge_sites, optimised
 from checker.search.sat import PowerEncoding
@@ -15,7 +17,8 @@ from checker.search.shapes import Shape, most_sites, random_shape, split, unpadd
 from checker.search.shrinking import shrink_to_fit
 from checker.search.stability import Stability, inequalities
 from checker.search.start import read_start
-from tests.support import instance_file
+from checker.search.symmetries import GROUPS, symmetric_shape
+from tests.support import instance_file, instance_of, symmetric
 
 # The cycles of the paper and of metric-18: five shared sites, then the coalitions' own.
 PAPER = Shape(3, 3, (1, 1, 2, 1, 2, 1), (0b100011, 0b00110, 0b01100, 0b11000, 0b10001))
@@ -82,18 +85,56 @@ def test_more_than_64_coalitions():
 
 
 @pytest.mark.parametrize(
-    ("k", "agents"), [(2, 4), (2, 9), (3, 7), (3, 9), (3, 20), (4, 21), (7, 70), (3, 10**9)]
+    ("k", "agents"), [(3, 5), (5, 9), (3, 7), (3, 9), (3, 20), (4, 21), (7, 70), (3, 10**9)]
 )
 def test_shapes_have_the_size_that_was_asked_for(k, agents):
     quota = math.ceil(agents / k)
     assert unpadded_sizes(k, agents)
-    for seed in range(100):
-        shape = random_shape(k, agents, Random(seed))
+    cycles = [random_shape(k, agents, Random(seed)) for seed in range(100)]
+    for shape in cycles + [symmetric_shape(k, agents, Random(seed))[0] for seed in range(30)]:
         assert shape.quota == quota
         assert sum(shape.weights) + 1 + (k - shape.k) * quota == agents
         assert all(0 < weight < quota for weight in shape.weights)
         assert len(shape.weights) <= most_sites(shape.k)
         assert all(sum(shape.weights[i] for i in members(c)) == quota for c in shape.cycle)
+
+
+@pytest.mark.parametrize(("group", "order"), [(2, 4), (6, 4), (7, 6), (8, 12)])
+def test_the_orbits_of_pairs_keep_the_weights_and_are_as_large_as_the_group(
+    group, order, monkeypatch
+):
+    monkeypatch.setattr("checker.search.symmetries.GROUPS", [GROUPS[group]])
+    sizes = set()
+    for seed in range(30):
+        shape, orbits = symmetric_shape(5, 40, Random(seed))
+        assert (orbits == orbits.T).all()
+        for orbit in range(orbits.max() + 1):
+            pairs = np.argwhere(np.triu(orbits == orbit))
+            assert len({tuple(sorted(shape.weights[i] for i in pair)) for pair in pairs}) == 1
+            sizes.add(len(pairs))
+    assert max(sizes) == order and all(order % size == 0 for size in sizes)
+
+
+def test_annealing_finds_only_metrics_of_the_value_asked_for():
+    found = 0
+    for seed in range(60):
+        shape, orbits = symmetric_shape(3, 9, Random(seed))
+        *_, distances = anneal(Stability.of(shape), orbits, 1.2, 80, np.random.default_rng(seed))
+        if distances is not None:
+            found += 1
+            assert is_metric(distances) and brute_force(shape, distances) >= 1.2 - 1e-8
+    assert found
+
+
+def test_the_value_with_four_clusters():
+    candidate = near_sites("metric-32")
+    for seed in range(4):
+        distances = shaken(candidate, seed, seed / 20)
+        table = np.pad(np.rint(distances * 10**6).astype(int), (0, 1), constant_values=10**9)
+        table[-1, -1] = 0
+        instance = instance_of(symmetric(11, table.item), [*candidate.shape.weights, 1])
+        exact = float(solve(instance, 4))
+        assert Stability.of(candidate.shape).value(distances) == pytest.approx(exact, abs=1e-4)
 
 
 @pytest.mark.parametrize("cycle", [PAPER.cycle, ()])
