@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--method",
         default="all",
         metavar="NAME",
-        help=f"{', '.join(METHODS)}; several with commas; all (the default); "
+        help=f"{', '.join(METHODS)}; several with commas; all (the default), without fjr; "
         "or cliques, for overlapping clusters",
     )
     parser.add_argument("-k", help="the number of clusters, or a sweep: 5..25 or 2,4,8")

@@ -1,26 +1,33 @@
-"""`corecheck value`: the core value of an instance."""
+"""`corecheck value`: the core value of an instance, or a clustering with FJR factor 1."""
 
 import argparse
-from collections.abc import Iterator
 from pathlib import Path
+from typing import get_args
 
 from checker.budget import Budget
 from checker.cli.certificates import add_certificate, certificate_file, write_certificate
 from checker.cli.common import add_time_limit, answer, answering_anyway, complain, progress
 from checker.cli.data import add_data_arguments, read_options
-from checker.cli.summaries.origin import what_was_read
-from checker.errors import keeping
+from checker.cli.summaries.value import core_lines, fjr_lines
+from checker.errors import InputError, keeping
 from checker.files import check_outputs, output_at
-from checker.maxloss.value import CoreValue
-from checker.maxloss.value.api import core_value
-from checker.verifier.base.statement import spell_clusters
-from checker.words import counted
+from checker.maxloss.audit import Notion
+from checker.maxloss.value.api import core_value, fjr_value
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser)
     parser.add_argument("-k", type=int, help="the number of clusters (default: the instance's)")
     parser.add_argument("--alpha", metavar="NUMBER", help="ask only whether this α-core is empty")
+    parser.add_argument(
+        "--all", action="store_true", help="list every best clustering of a small instance"
+    )
+    parser.add_argument(
+        "--notion",
+        choices=get_args(Notion),
+        default="core",
+        help="fjr finds a clustering with FJR factor 1 (default: core)",
+    )
     add_certificate(parser)
     parser.add_argument(
         "--write-claim",
@@ -32,6 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.notion == "fjr":
+        return _run_fjr(arguments)
     budget = Budget(arguments.time_limit)
     certificate = certificate_file(arguments)
     claim = output_at(arguments.write_claim, "claim file", arguments.force)
@@ -41,12 +50,16 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.file,
         arguments.k,
         alpha=arguments.alpha,
+        all_clusterings=arguments.all,
         time_limit=arguments.time_limit,
         progress=progress,
         **options,
     )
-    lines = list(_lines(result, arguments.alpha))
+    lines = list(core_lines(result, arguments.alpha))
     stopped = result.status == "bounded"
+    if arguments.all and not result.clusterings:
+        stopped = True
+        complain("stopped before the best clusterings were listed")
     with answering_anyway(arguments, lambda _: "\n".join(lines)), keeping(result):
         if certificate:
             lines += write_certificate(certificate, result.certificate())
@@ -63,18 +76,18 @@ def run(arguments: argparse.Namespace) -> int:
     return 3 if stopped else 0
 
 
-def _lines(result: CoreValue, asked: str | None) -> Iterator[str]:
-    yield from what_was_read(result.instance)
-    yield f"{counted(result.instance.agents, 'agent')}, k = {result.k}, quota {result.quota:,}"
-    stopped = " (stopped early; both bounds are proved)" if result.status == "bounded" else ""
-    yield f"Core value: {result.alpha}{stopped}"
-    if asked and result.empty is not None:
-        yield f"For α = {asked}, the α-core is {'' if result.empty else 'not '}empty."
-    elif result.empty:
-        yield f"The α-core is empty for 1 ≤ α < {result.alpha.at_least.exact}."
-    elif result.empty is not None:
-        yield "The core is not empty."
-    yield f"Best clustering: {spell_clusters(result.clustering)}"
-    if result.coalition:
-        yield f"Its strongest coalition: {spell_clusters([result.coalition])}"
-    yield from (f"Note: {note}" for note in result.instance.notes)
+def _run_fjr(arguments: argparse.Namespace) -> int:
+    if arguments.alpha or arguments.all or arguments.write_claim:
+        raise InputError("--alpha, --all and --write-claim are for the core, not for --notion fjr")
+    certificate = certificate_file(arguments)
+    check_outputs([certificate], [arguments.file])
+    options = read_options(arguments)
+    result = fjr_value(
+        arguments.file, arguments.k, time_limit=arguments.time_limit, progress=progress, **options
+    )
+    lines = list(fjr_lines(result))
+    with answering_anyway(arguments, lambda _: "\n".join(lines)), keeping(result):
+        if certificate:
+            lines += write_certificate(certificate, result.certificate())
+    answer(arguments, result.to_json(), "\n".join(lines))
+    return 0 if result.status == "exact" else 3

@@ -70,7 +70,7 @@ class Sweep:
 
     def _row(self, method: str, k: int | None, turns: int, first: bool) -> Clustering:
         instance, graph = self.data.instance, self.settings.graph
-        partition = self._partition(method, k or 1, Budget() if first else self.budget)
+        partition = self._partition(method, k or 1, first)
         labels = _renumbered(partition.labels)
         labelling = read_labels(labels, instance, noise=self.noise)
         clusters = [np.flatnonzero(labels == x).tolist() for x in range(labels.max() + 1)]
@@ -87,9 +87,16 @@ class Sweep:
         notes = instance.notes + partition.notes + labelling.notes
         notes += weight_notes(instance) if triples or missing else ()
         costs = self.data.costs(clusters)
-        return Clustering(instance, method, labels, core, fjr, triples, missing, *costs, notes)
+        figures = triples, missing, *costs
+        return Clustering(instance, method, labels, core, fjr, *figures, notes, partition.finished)
 
-    def _partition(self, method: str, k: int, budget: Budget) -> Partition:
+    def _partition(self, method: str, k: int, first: bool) -> Partition:
+        if method == "fjr":  # it can take very long, and has an answer whenever it stops
+            share, self._doing = self._share(2), f"fjr, k = {k}"
+            partition = METHODS[method](self.view, k, self.settings, share)
+            self._interrupted |= not partition.finished and share.remaining > 0
+            return partition
+        budget = Budget() if first else self.budget
         if method != "dengraph":
             return METHODS[method](self.view, k, self.settings, budget)
         self._dengraph = self._dengraph or METHODS[method](self.view, k, self.settings, budget)

@@ -1,6 +1,6 @@
 """The methods. Each gives one label for each site, and -1 for noise.
 
-They are those of scikit-learn, SciPy and kmedoids, run on floats. Only their audits are exact.
+Those of scikit-learn, SciPy and kmedoids run on floats, so only their audits are exact.
 """
 
 import sys
@@ -18,6 +18,7 @@ from checker.budget import Budget
 from checker.clustering.data import Data
 from checker.instance.distances import Indices
 from checker.maxloss.value import greedy_capture
+from checker.maxloss.value.fjr import CUT_SHORT, fjr_labels
 from checker.triangles.threshold import Graph, Length, threshold_graph
 from checker.words import listed
 
@@ -42,6 +43,7 @@ class Settings:
 class Partition:
     labels: Indices
     notes: tuple[str, ...] = ()
+    finished: bool = True
 
 
 def k_medoids(data: Data, k: int, settings: Settings, budget: Budget) -> Partition:
@@ -128,6 +130,11 @@ def greedy(data: Data, k: int, settings: Settings, budget: Budget) -> Partition:
     return Partition(labels)
 
 
+def fjr(data: Data, k: int, settings: Settings, budget: Budget) -> Partition:
+    labels, finished = fjr_labels(data.instance, k, budget)
+    return Partition(np.array(labels), () if finished else (CUT_SHORT,), finished)
+
+
 METHODS: dict[str, Callable[[Data, int, Settings, Budget], Partition]] = {
     "k-medoids": k_medoids,
     "single-linkage": single_linkage,
@@ -135,6 +142,7 @@ METHODS: dict[str, Callable[[Data, int, Settings, Budget], Partition]] = {
     "spectral": spectral,
     "k-means": k_means,
     "greedy-capture": greedy,
+    "fjr": fjr,
 }
 
 

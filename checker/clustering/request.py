@@ -29,8 +29,8 @@ USED_BY: Mapping[str, Sequence[str]] = {
 
 
 def chosen_methods(method: str | Sequence[str], points: bool) -> list[str]:
-    if method == "all":
-        return [name for name in METHODS if points or name != "k-means"]
+    if method == "all":  # but fjr, which solves a clique problem for each cluster
+        return [name for name in METHODS if name != "fjr" and (points or name != "k-means")]
     words = method.split(",") if isinstance(method, str) else method
     names = list(dict.fromkeys(word.strip() for word in words))
     if names == ["cliques"]:

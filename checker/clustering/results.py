@@ -31,6 +31,7 @@ class Clustering:
     k_means_cost: float
     k_medoids_cost: float
     notes: tuple[str, ...]
+    finished: bool  # whether the method ran to its end
 
     @property
     def k(self) -> int:
@@ -43,7 +44,7 @@ class Clustering:
 
     @property
     def status(self) -> str:
-        exact = self.core.status == self.fjr.status == "exact"
+        exact = self.finished and self.core.status == self.fjr.status == "exact"
         return "exact" if exact and self.violating_triples is not None else "bounded"
 
     @property

@@ -13,9 +13,10 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
-from checker.bitsets import as_sets
+from checker.bitsets import as_sets, members
 from checker.budget import Budget
 from checker.exact import Factor
+from checker.instance.distances import groups_of
 from checker.maxloss.value.ranks import Clusters, Coalition, RankedInstance, Solution, Threshold
 from checker.verifier.replay.agent_sets import any_of
 
@@ -68,8 +69,10 @@ class Partitions:
         return reduce(and_, (self._suffers(i, loss) for i, loss in demands))
 
     def first(self, partitions: int) -> Clusters:
-        labels = self._labels[(partitions & -partitions).bit_length() - 1]
-        return [np.flatnonzero(labels == c).tolist() for c in range(labels.max() + 1)]
+        return self.numbered((partitions & -partitions).bit_length() - 1)
+
+    def numbered(self, number: int) -> Clusters:
+        return groups_of(self._labels[number].tolist())
 
     def unblocked(self, coalitions: Iterable[Coalition], alpha: Factor, among: int) -> int:
         """The partitions against which none of the coalitions gains α or more."""
@@ -132,6 +135,16 @@ def settle(ranked: RankedInstance, best: Solution, budget: Budget) -> None:
         always, floor = minimal_coalitions(ranked, ranked.always_large), Solution([])
         partitions.descend(always, floor, budget)
     best.blockers, best.at_least = always, floor.at_most
+
+
+def in_core(ranked: RankedInstance, alpha: Factor, budget: Budget) -> Iterator[Clusters]:
+    """Every partition against which no coalition gains more than α."""
+    partitions, threshold = Partitions(ranked), ranked.threshold(alpha, strictly=True)
+    coalitions = minimal_coalitions(ranked, ranked.always_large)
+    blocked = any_of(partitions.blocked_by(coalition, threshold) for coalition in coalitions)
+    for number in members(partitions.everything & ~blocked):
+        budget.check()
+        yield partitions.numbered(number)
 
 
 def few_blockers(

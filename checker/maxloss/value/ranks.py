@@ -61,16 +61,15 @@ class RankedInstance:
     def losses(self, clusters: Iterable[Sequence[int]]) -> dict[int, int]:
         return {i: self.loss(i, cluster) for cluster in clusters for i in cluster}
 
-    def threshold(self, alpha: Factor) -> Threshold:
-        """From a new loss to the least old loss that makes it a gain of α or more."""
+    def threshold(self, alpha: Factor, strictly: bool = False) -> Threshold:
+        """From a new loss to the least old loss that makes it a gain of α (or `strictly` more)."""
+        bisect = bisect_right if strictly else bisect_left
 
         @cache
         def least_old(new: int) -> int:
-            if new == 0:
-                return 1
-            if alpha == INFINITY:
+            if alpha == INFINITY and (new or strictly):
                 return len(self.lengths)
-            return bisect_left(self.lengths, alpha * self.lengths[new])
+            return bisect(self.lengths, alpha * self.lengths[new]) if new else 1
 
         return least_old
 

@@ -29,6 +29,7 @@ class CoreValue:
     solution: Solution
     asked: Number | None = None  # the α whose core was asked about; its square, for points
     violation: Violation | None = None  # of the triangle inequality, if one was found
+    clusterings: list[list[list[str]]] | None = None  # all that attain the value, if asked for
 
     @cached_property
     def alpha(self) -> Alpha:
@@ -75,6 +76,7 @@ class CoreValue:
             "k": self.k,
             "quota": self.quota,
             "clustering": self.clustering,
+            **({"clusterings": self.clusterings} if self.clusterings else {}),
             "coalition": self.coalition,
             "violation": self.violation and self.violation.to_json(),
             "read": self.instance.origin,
