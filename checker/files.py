@@ -83,6 +83,12 @@ class Output:
             self.remember(data)
             _write_whole(self.path, data)
 
+    def reason_to_keep(self, stopped: bool) -> str | None:
+        """What a stopped run found may be less than an earlier run did, so it replaces nothing."""
+        if stopped and not self.force and self.path.exists() and self.path.stat().st_size:
+            return f"{self.path} was kept, since this run was stopped early; --force replaces it"
+        return None
+
     def is_own(self, content: bytes) -> bool:
         if self.recognise:
             return self.recognise(content)

@@ -10,6 +10,7 @@ from checker.errors import InputError
 from checker.files import File, Output
 from checker.verifier import Rejected
 from checker.verifier.base.arithmetic import RATIONALS, read_field
+from checker.verifier.base.space import read_space
 from checker.verifier.verdict import FORMAT
 
 WIDTH = 100
@@ -18,6 +19,7 @@ ONE_LINE_KEYS = ("assume", "means", "counterexample")
 
 # The parts of a claim that answer its question.
 BOUNDS, FLAGS = ("at_least", "at_most"), ("pseudometric", "every_k")
+SIZES = ("weights", "q_from")  # the parts of an instance that one q changes
 
 
 class Weaker(InputError):
@@ -66,7 +68,11 @@ def _proves_more(old: Any, new: Any) -> bool:
 
     def question(document: Any) -> object:
         asked = {key: x for key, x in document["claim"].items() if key not in BOUNDS + FLAGS}
-        return document["instance"], asked
+        instance = document["instance"]
+        return {key: x for key, x in instance.items() if key not in SIZES}, asked
+
+    def sizes(document: Any) -> list[object]:
+        return [document["instance"].get(key) for key in SIZES]
 
     def exceeds(bound: Any, other: Any) -> bool:
         if "inf" in (bound, other):
@@ -76,13 +82,24 @@ def _proves_more(old: Any, new: Any) -> bool:
 
     try:
         before, after = old["claim"], new["claim"]
-        return question(old) == question(new) and (
+        if question(old) != question(new):
+            return False
+        if sizes(old) != sizes(new):
+            return "q_from" in old["instance"] and _includes(old["instance"], new["instance"])
+        return (
             exceeds(before["at_least"], after["at_least"])
             or exceeds(after["at_most"], before["at_most"])
             or any(before.get(flag) and not after.get(flag) for flag in FLAGS)
         )
     except (Rejected, LookupError, TypeError, AttributeError):
         return False  # a damaged certificate proves nothing
+
+
+def _includes(family: object, other: object) -> bool:
+    """Whether an instance for every q has the other's weights, at one q or from a later one on."""
+    whole, part = read_space(family), read_space(other)
+    weights = [whole.weight(site, part.quota) for site in range(len(whole.names))]
+    return whole.quota <= part.quota and weights == part.weights
 
 
 def _line(value: object) -> str:

@@ -82,3 +82,10 @@ print(s.loss(numpy.array([[0, 2.5], [2.5, 0]]), 0, 3), s.loss.stats.cache_path)"
         [sys.executable, "-c", code], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
     assert done.stdout == "2.5 None\n", done.stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs the C library")
+def test_a_library_that_ends_the_process_does_not_say_that_a_claim_is_false():
+    script = "import ctypes, checker.__main__ as m; m.main = lambda: {}; m.run()"
+    for body, code in (("ctypes.CDLL(None).exit(1)", 4), ("1", 1), ("0", 0)):
+        assert subprocess.run([sys.executable, "-c", script.format(body)]).returncode == code

@@ -175,3 +175,12 @@ def test_claims_are_compared_exactly(change, weaker, tmp_path):
     else:
         new.write(path)
     assert json.loads(path.read_text()) == (old if weaker else new)
+
+
+@pytest.mark.parametrize("flags", [["--time-limit", 0], [], ["--set", "q=5"]])
+def test_a_certificate_for_every_q_is_stronger_than_one_for_some(corecheck, tmp_path, flags):
+    path = Path(shutil.copyfile(CERTIFICATES / "theorem-1.json", tmp_path / "c.json"))
+    instance = CERTIFICATES.parents[1] / "instances" / "five-cycle.toml"
+    assert "was kept" in corecheck("value", instance, "--certificate", path, *flags).err
+    assert path.read_bytes() == (CERTIFICATES / "theorem-1.json").read_bytes()
+    assert "Wrote" in corecheck("value", instance, "--certificate", path, "--set", "M=9").out
