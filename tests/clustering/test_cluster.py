@@ -48,7 +48,7 @@ def test_distances_beyond_floats_are_not_clipped(exponent, tmp_path):
     path.write_text("\n".join(",".join(f"{abs(x - y)}e{exponent}" for y in line) for x in line))
     comparison = checker.cluster(path, "all", 2, kind="table", plot=tmp_path / "t.svg")
     assert {row.method: row.labels.tolist() for row in comparison} == dict.fromkeys(
-        set(METHODS) - {"k-means"}, [0] * 4 + [1] * 4
+        set(METHODS) - {"k-means", "fjr"}, [0] * 4 + [1] * 4
     )
     assert comparison.rows[0].to_json()["k_medoids_cost"] == (None if exponent > 0 else 0)
 
