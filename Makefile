@@ -58,7 +58,7 @@ mutants: .venv/dev  ## mutation testing of the verifier
 	$(BIN)/python -m tests.verifier.mutation
 
 fuzz: .venv/dev
-	CORECHECK_FUZZ=100000 $(BIN)/pytest -n auto $(wildcard tests/*/test_fuzz.py)
+	CORECHECK_FUZZ=100000 $(BIN)/pytest -n auto $(wildcard tests/*/test_fuzz*.py)
 
 benchmarks: .venv/benchmarks
 	for job in $(filter-out %harness.py %peers.py,$(wildcard benchmarks/*.py)); do \
