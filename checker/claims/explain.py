@@ -5,7 +5,7 @@ looks a clustering up in them, and so does the script on a report's page.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -14,6 +14,7 @@ from checker.certificate.clusterings import count_agents, split_words
 from checker.errors import InputError
 from checker.verifier import Verdict
 from checker.verifier.base.arithmetic import Number
+from checker.verifier.base.claim import Factor
 from checker.verifier.base.space import Space
 from checker.verifier.base.statement import spell_clusters
 from checker.verifier.maxloss.losses import loss
@@ -24,6 +25,8 @@ from checker.verifier.replay.patterns import Counts
 from checker.verifier.replay.steps import WHOLE, Replay, Step
 
 PADDING, DUMMIES = "the padding lemma", "the dummies"
+
+Clusters: TypeAlias = Sequence[Collection[int]]
 
 
 @dataclass(frozen=True)
@@ -49,12 +52,13 @@ Tree: TypeAlias = Split | list[Case]  # at a leaf, one of the cases applies
 
 @dataclass(frozen=True)
 class Inequality:
-    """α · new < old for every α below the bound, where old is the distance to `farthest`."""
+    """α · new < old, for every α below the bound."""
 
     member: str
     new: Number
     old: Number
-    farthest: str
+    farthest: str  # in the member's cluster
+    partner: str  # the farthest in the coalition
     is_tight: bool  # the two sides are equal at the bound
 
 
@@ -124,7 +128,7 @@ def explain(verdict: Verdict, clustering: str, q: int | None = None) -> Explanat
     if "lower" not in verdict.certificate:
         return Explanation(None, None, [])
     for case, members in _candidates(verdict, space, q, counts):
-        if lines := _inequalities(verdict, space, counts, members):
+        if lines := inequalities(space, verdict.claim.at_least, counts, members):
             return Explanation(case.name, case.coalition, lines, case.gap)
     raise RuntimeError("a verified certificate blocks every clustering")
 
@@ -160,14 +164,14 @@ def _candidates(
     """The cases that may apply, each with its coalition's members. The first that blocks does."""
     real = len(verdict.space.names)
     for group in range(real, len(space.names)):
-        yield Case(PADDING, DUMMIES, [group]), _parts(counts, [group])
+        yield Case(PADDING, DUMMIES, [group]), parts_of(counts, [group])
 
     # Each group of dummies now has a cluster to itself, which leaves at most k for the others.
     counts = [{i: n for i, n in cluster.items() if i < real} for cluster in counts]
     replay = verdict.replay
     if replay and (bit := replay.position(q, list(filter(None, counts)))) is not None:
         case = next(case for case, patterns in written_cases(replay) if patterns >> bit & 1)
-        parts = _parts(counts, case.sites or list(range(real)))
+        parts = parts_of(counts, case.sites or list(range(real)))
         if case.sites is None:
             parts = [(i, c) for i, c in parts if replay.anchor in counts[c] and i != replay.anchor]
         yield case, parts
@@ -175,34 +179,35 @@ def _candidates(
     # The tree keeps twins together. Moving them to where they lose least raises no loss.
     tree, used = machine_cases(verdict), list[int]()
     while isinstance(tree, Split):
-        _, c = min(_parts(counts, tree.twins), key=lambda at: loss(space, at[0], counts[at[1]]))
+        _, c = min(parts_of(counts, tree.twins), key=lambda at: loss(space, at[0], counts[at[1]]))
         used += [c] * (c not in used)
         tree = tree.branches[used.index(c)]
     for case in tree:
-        yield case, _parts(counts, case.sites or [])
+        yield case, parts_of(counts, case.sites or [])
 
 
-def farthest(space: Space, site: int, among: Collection[int]) -> tuple[int, int]:
-    """The site's loss among these sites, and the first of them at that distance."""
-    key, row = loss(space, site, among), space.geometry.row(site)
-    return key, next(other for other in among if row[other] == key)
-
-
-def _parts(counts: Counts, sites: list[int]) -> list[Part]:
+def parts_of(clusters: Clusters, sites: list[int]) -> list[Part]:
     """Each site, with each cluster that holds some of its agents."""
-    return [(site, c) for site in sites for c, cluster in enumerate(counts) if site in cluster]
+    return [(site, c) for site in sites for c, cluster in enumerate(clusters) if site in cluster]
 
 
-def _inequalities(
-    verdict: Verdict, space: Space, counts: Counts, members: list[Part]
+def inequalities(
+    space: Space, bound: Factor, clusters: Clusters, members: list[Part]
 ) -> list[Inequality]:
     """One for each member, or none if some member does not gain enough."""
-    lines, sites, bound = [], [site for site, _ in members], verdict.claim.at_least
+    lines, coalition = [], [site for site, _ in members]
     for site, c in members:
-        after, (before, mate) = loss(space, site, sites), farthest(space, site, counts[c])
+        before, mate = _farthest(space, site, clusters[c])
+        after, partner = _farthest(space, site, coalition)
         if not gains_by(space, bound, after, before):
             return []
         new, old = map(space.geometry.length, (after, before))
         is_tight = bound is not None and (bound * new).equals(old)
-        lines.append(Inequality(space.names[site], new, old, space.names[mate], is_tight))
+        lines.append(Inequality(space.names[site], new, old, mate, partner, is_tight))
     return lines
+
+
+def _farthest(space: Space, site: int, among: Collection[int]) -> tuple[int, str]:
+    """The site's loss among these sites, and the name of the first of them at that distance."""
+    key, row = loss(space, site, among), space.geometry.row(site)
+    return key, next(space.names[other] for other in among if row[other] == key)

@@ -1,43 +1,16 @@
-"""The lower bound on a core value: its coalitions, and its case tree."""
+"""The lower bound on a core value: its case tree, with the inequalities at each leaf."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from checker.claims.explain import farthest
-from checker.exact import Real
-from checker.report.quantities import Quantity, digits_apart
+from checker.claims import explain
+from checker.report.prose import Prose, say
 from checker.report.subject import Subject
-from checker.report.typeset import Math, clustering, distance, name, symbols
+from checker.report.typeset import Math, clustering, distance, name
 from checker.verifier.maxloss.lower import placements
-
-
-@dataclass(frozen=True)
-class Inequality:
-    """α · after < before, for every α below the bound. `left` is the left side at the bound."""
-
-    member: Math
-    mate: Math  # the farthest in its cluster
-    partner: Math  # the farthest in the coalition
-    before: Quantity
-    after: Quantity
-    left: Real
-
-    @property
-    def is_tight(self) -> bool:
-        return self.left == self.before.real
-
-    @property
-    def digits(self) -> int:
-        return digits_apart(self.left, self.before.real)
-
-    @property
-    def formula(self) -> Math:
-        new, old = (distance(self.member, other) for other in (self.partner, self.mate))
-        left = symbols("α·") + new + symbols(" = α·") + self.after.factor
-        return left + symbols(" < ") + self.before.brief + symbols(" = ") + old
 
 
 @dataclass(frozen=True)
@@ -50,7 +23,7 @@ class Case:
     place: Math | None = None
     branches: tuple["Case", ...] = ()
     coalition: str = ""
-    inequalities: tuple[Inequality, ...] = ()
+    inequalities: Sequence[explain.Inequality] = ()
 
     def leaves(self) -> Iterator["Case"]:
         if not self.branches:
@@ -61,14 +34,15 @@ class Case:
 
 def inequalities(
     subject: Subject, coalition: list[int], clusters: list[list[int]]
-) -> Iterator[Inequality]:
-    cluster_of = {site: cluster for cluster in clusters for site in cluster}
-    for site in coalition:
-        old, in_cluster = farthest(subject.space, site, cluster_of[site])
-        new, in_coalition = farthest(subject.space, site, coalition)
-        member, mate, partner = map(subject.site, (site, in_cluster, in_coalition))
-        before, after = subject.length(old), subject.length(new)
-        yield Inequality(member, mate, partner, before, after, subject.times_bound(new))
+) -> list[explain.Inequality]:
+    members = explain.parts_of(clusters, coalition)
+    return explain.inequalities(subject.space, subject.verdict.claim.at_least, clusters, members)
+
+
+def formula(subject: Subject, line: explain.Inequality) -> Prose:
+    new, old = (distance(name(line.member), name(far)) for far in (line.partner, line.farthest))
+    after, before = subject.quantity(line.new).factor, subject.quantity(line.old).brief
+    return say("$α·${}$ = α·${}$ < ${}$ = ${}", new, after, before, old)
 
 
 def case_tree(subject: Subject) -> Case | None:
@@ -81,7 +55,7 @@ def case_tree(subject: Subject) -> Case | None:
             below = tuple(map(case, node["branches"], options))
             return Case(shown, below[0].first, below[-1].last, name(node["place"]), below)
         members = space.sites(lower["coalitions"][node["coalition"]], "a coalition")
-        number, lines = next(numbers), tuple(inequalities(subject, members, clusters))
+        number, lines = next(numbers), inequalities(subject, members, clusters)
         return Case(shown, number, number, coalition=node["coalition"], inequalities=lines)
 
     return case(lower["cases"], []) if "cases" in lower else None

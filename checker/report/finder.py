@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import compress, count
 
 from checker.claims import explain
-from checker.report.quantities import DIGITS, decimal, digits_apart
+from checker.report.quantities import DIGITS, decimal
 from checker.report.subject import Subject
 from checker.report.typeset import name
 from checker.verifier.base.statement import quoted
@@ -74,9 +74,9 @@ def _lengths(subject: Subject, keys: list[int]) -> list[dict[str, object]]:
             needs += 1
         shown: dict[str, object] = {"needs": needs, "after": length.with_decimal().html}
         if needs < len(keys):
-            left, right = subject.times_bound(new), lengths[needs].real
-            digits[needs] = max(digits[needs], own := digits_apart(left, right))
-            shown |= {"scaled": decimal(left, own), "tight": left == right}
+            left, own = subject.left_side(*map(subject.space.geometry.length, (new, keys[needs])))
+            digits[needs] = max(digits[needs], own)
+            shown |= {"scaled": decimal(left, own), "tight": left == lengths[needs].real}
         found.append(shown)
     for shown, length, own in zip(found, lengths, digits, strict=True):
         shown["before"] = length.with_decimal(own).html

@@ -27,7 +27,10 @@ LEAST_DIGITS = 3
 
 @dataclass(frozen=True)
 class Gains:
-    """A site is its index in `space`, and a length is its key in the geometry."""
+    """A site is its index in `space`, and a length is its key in the geometry.
+
+    A proof's space lists each twin, where the subject's has merged them. They share their keys.
+    """
 
     subject: Subject
     space: Space

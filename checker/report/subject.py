@@ -10,7 +10,7 @@ from checker.certificate.verified import as_real
 from checker.claims.explain import Explanation, explain
 from checker.exact import Algebraic, Real
 from checker.report.prose import Prose, prose, say
-from checker.report.quantities import Quantity, named_root
+from checker.report.quantities import Quantity, digits_apart, named_root
 from checker.report.typeset import (
     NO_BREAK,
     Math,
@@ -22,7 +22,7 @@ from checker.report.typeset import (
     variable,
 )
 from checker.verifier import Verdict
-from checker.verifier.base.arithmetic import spell
+from checker.verifier.base.arithmetic import Number, spell
 from checker.verifier.base.claim import Factor
 from checker.verifier.base.space import Space, merge_twins
 from checker.verifier.base.statement import spell_clusters
@@ -107,10 +107,14 @@ class Subject:
     def distance(self, i: int, j: int) -> Quantity:
         return self.length(self.space.geometry.row(i)[j])
 
-    def times_bound(self, key: int) -> Real:
-        """The lower bound times a new loss. Where the bound is infinite, every new loss is 0."""
-        bound, length = self.verdict.claim.at_least, self.space.geometry.length(key)
-        return self.quantity(length if bound is None else bound * length).real
+    def left_side(self, new: Number, old: Number) -> tuple[Real, int]:
+        """α·new at the lower bound, and the digits that tell it from `old`.
+
+        Where the bound is infinite, every new loss is 0.
+        """
+        bound = self.verdict.claim.at_least
+        left = self.quantity(new if bound is None else bound * new).real
+        return left, digits_apart(left, self.quantity(old).real)
 
     @property
     def at_least(self) -> Quantity:

@@ -21,12 +21,7 @@ class Math:
     tex: str = ""
 
     def __add__(self, other: "Math") -> "Math":
-        return Math(
-            self.text + other.text,
-            self.html + other.html,
-            self.svg + other.svg,
-            self.tex + other.tex,
-        )
+        return Math().join([self, other])
 
     def __html__(self) -> str:
         return f'<span class="math">{self.html}</span>'
