@@ -21,7 +21,7 @@ from checker.files import read_text
 from checker.instance import Distances, Instance, read_instance
 from checker.triangles.api import check_metric
 from checker.triangles.threshold import Graph, threshold_graph
-from checker.triangles.worst import Violation, shown
+from checker.triangles.worst import Violation
 
 PRINTED = Path(__file__).parent.parent / "instances" / "printed" / "social-network.toml"
 SEEDS = 20  # are tried before a setting is said not to reproduce a result
@@ -104,7 +104,7 @@ def the_table(study: Study) -> Iterator[Row]:
     yield (
         f"{study.named((i, j), '–')} via {example['via']}",
         "A violation",
-        f"{shown(Real(direct))} {'>' if direct > route else '≤'} {shown(Real(route))}",
+        f"{Real(direct).brief} {'>' if direct > route else '≤'} {Real(route).brief}",
     )
     ties = [
         f"{study.named((i, j), '–')} via {study.named([k])}"
@@ -113,9 +113,9 @@ def the_table(study: Study) -> Iterator[Row]:
     ]
     yield "Exact ties", "", ", ".join(ties) or "None"
     for worst in report.worst_by_excess:
-        yield "Worst excess", "", f"{shown(worst.excess)}, {_route(worst)}"
+        yield "Worst excess", "", f"{worst.excess.brief}, {_route(worst)}"
     for worst in report.worst_by_ratio:
-        yield "Worst ratio", "", f"{shown(worst.ratio)}, {_route(worst)}"
+        yield "Worst ratio", "", f"{worst.ratio.brief}, {_route(worst)}"
 
 
 def the_graph(study: Study) -> Iterator[Row]:
@@ -187,7 +187,7 @@ def the_medoids(study: Study) -> Iterator[Row]:
         table = lengths(instance.distances)
         least, optima = optimal_clusterings(table, len(printed))
         each = sorted(study.braces(x) + (" (printed)" if x == printed else "") for x in optima)
-        yield title, shown(Real(medoids_cost(table, printed))), shown(Real(least)), "; ".join(each)
+        yield title, Real(medoids_cost(table, printed)).brief, Real(least).brief, "; ".join(each)
 
 
 def the_density(study: Study) -> Iterator[Row]:

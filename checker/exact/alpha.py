@@ -9,7 +9,7 @@ from typing import TypeAlias, cast
 from gmpy2 import mpq
 
 from checker.exact.numbers import Algebraic, Number
-from checker.exact.spelling import enclosure, expression, minimal_polynomial, places_for
+from checker.exact.spelling import enclosure, expression, minimal_polynomial, places_for, plain
 
 INFINITY = math.inf
 
@@ -19,6 +19,7 @@ Factor: TypeAlias = Number | float
 
 DIGITS = 15
 SHORT_DIGITS = 6
+LONGEST_BRIEF = 40  # characters
 LONGEST_IN_TEXT = 120
 
 
@@ -71,6 +72,21 @@ class Real:
     @property
     def decimal(self) -> str:
         return self.cut(SHORT_DIGITS)
+
+    @property
+    def brief(self) -> str:
+        """Exactly, where that is short enough to read; otherwise cut off, and ending in "..."."""
+        is_rational = isinstance(self.value, mpq) and not self.squared
+        written = plain(cast(mpq, self.value)) if is_rational else self.exact
+        if len(written) > LONGEST_BRIEF or "root" in written:
+            return self.cut(18)  # enough to tell any two floats apart
+        return written
+
+    @property
+    def with_decimal(self) -> str:
+        """`brief`, followed by a decimal unless it is one."""
+        is_decimal = self.is_infinite or self.brief.replace(".", "").isdigit()
+        return self.brief if is_decimal else f"{self.brief} = {self.decimal}"
 
     def to_json(self) -> dict[str, str]:
         lower, upper = self.enclosure()

@@ -40,7 +40,7 @@ class Field:
             total = (total * element + coefficient) % self.modulus
         return total
 
-    def multiples(self, first: fmpq_poly, ratio: fmpq_poly) -> fmpq_mat:
+    def power_matrix(self, first: fmpq_poly, ratio: fmpq_poly) -> fmpq_mat:
         """The matrix whose column i is first · ratio^i."""
         degree, columns = self.generator.degree, []
         for _ in range(degree):
@@ -64,7 +64,7 @@ def join(first: Field, second: Field) -> Field:
     field, in_field = _primitive_element(first.generator, second.generator)
     for old in (first, second):
         if old.generator.degree == field.generator.degree:
-            basis = field.multiples(fmpq_poly([1]), in_field[old.generator])
+            basis = field.power_matrix(fmpq_poly([1]), in_field[old.generator])
             (gamma,) = _solve(basis, [_vector([X], old.generator.degree)])
             in_field = {root: old.substitute(image, gamma) for root, image in in_field.items()}
             field = Field.of(old.generator)

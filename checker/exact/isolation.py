@@ -45,19 +45,20 @@ def _positive_roots(polynomial: fmpz_poly) -> list[Interval]:
     return found
 
 
-def narrowed(polynomial: fmpz_poly, interval: Interval, bits: int) -> Interval:
+def refined(polynomial: fmpz_poly, interval: Interval, bits: int) -> Interval:
     """To a relative width of 2^-bits, by Abbott's quadratic interval refinement.
 
-    The secant points to one of 2^zoom cells. If the root is in it, the zoom doubles.
+    The interval is cut into 2^depth cells, and the secant predicts the one with the root. The depth
+    doubles if that is right, and is halved if not.
     """
-    (low, high), value, zoom = interval, fmpq_poly(polynomial), 1
+    (low, high), value, depth = interval, fmpq_poly(polynomial), 1
     while (high - low) * 2**bits > min(abs(low), abs(high)):
-        at_low, at_high, cell = value(low), value(high), (high - low) / 2**zoom
-        start = low + cell * (2**zoom * at_low / (at_low - at_high)).floor()
+        at_low, at_high, cell = value(low), value(high), (high - low) / 2**depth
+        start = low + cell * (2**depth * at_low / (at_low - at_high)).floor()
         if (value(start) > 0) != (at_low > 0):
-            high, zoom = start, max(1, zoom // 2)
+            high, depth = start, max(1, depth // 2)
         elif (value(start + cell) > 0) == (at_low > 0):
-            low, zoom = start + cell, max(1, zoom // 2)
+            low, depth = start + cell, max(1, depth // 2)
         else:
-            low, high, zoom = start, start + cell, min(2 * zoom, bits)
+            low, high, depth = start, start + cell, min(2 * depth, bits)
     return low, high

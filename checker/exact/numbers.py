@@ -1,4 +1,8 @@
-"""Exact real numbers. Equality is algebraic, and a sign comes from a ball that excludes 0."""
+"""Exact real numbers: rationals, and elements of real number fields.
+
+Equality is decided algebraically. A sign is read from a ball, which is FLINT's interval with a
+midpoint and a radius, once that is narrow enough to exclude 0.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +13,7 @@ from typing import TypeAlias
 
 import gmpy2
 from flint import arb, arb_poly, fmpq, fmpq_poly
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 
 from checker.exact.fields import Field, X, join
 from checker.exact.roots import Root, identify, precisions, working_precision
@@ -25,8 +29,24 @@ def to_mpq(value: fmpq) -> mpq:
     return mpq(int(value.p), int(value.q))
 
 
+def rational_sqrt(square: mpq) -> mpq | None:
+    top, bottom = square.numerator, square.denominator
+    if gmpy2.is_square(top) and gmpy2.is_square(bottom):
+        return mpq(gmpy2.isqrt(top), gmpy2.isqrt(bottom))
+    return None
+
+
+def common_denominator(rationals: Iterable[mpq], limit: int | mpz) -> mpz | None:
+    """The least one, unless that is above the limit."""
+    multiple = mpz(1)
+    for denominator in {x.denominator for x in rationals}:
+        if (multiple := gmpy2.lcm(multiple, denominator)) > limit:
+            return None
+    return multiple
+
+
 def element(field: Field, polynomial: fmpq_poly) -> Number:
-    """Rationals are always `mpq`, so an `Algebraic` is always irrational."""
+    """The polynomial at the field's generator. A rational is an `mpq`, never an `Algebraic`."""
     reduced = polynomial % field.modulus
     return to_mpq(reduced[0]) if reduced.degree() < 1 else Algebraic(field, reduced)
 
@@ -47,6 +67,7 @@ def common_field(numbers: Iterable[object]) -> Field | None:
 
 
 def in_field(number: Operand, field: Field) -> fmpq_poly:
+    """The number as a polynomial in the field's generator."""
     if not isinstance(number, Algebraic):
         return fmpq_poly([to_fmpq(number)])
     if number.field.generator == field.generator:
@@ -66,28 +87,28 @@ class Algebraic:
             return arb_poly([arb(c) for c in self.polynomial.coeffs()])(theta)
 
     @cached_property
-    def _sharp(self) -> arb:
+    def _accurate_ball(self) -> arb:
         """A ball that excludes 0, with 100 bits of relative accuracy."""
         return next(b for b in map(self.ball, precisions()) if b.rel_accuracy_bits() >= 100)
 
     @cached_property
     def minimal_polynomial(self) -> fmpq_poly:
-        return self.field.multiples(self.polynomial, X).minpoly()
+        return self.field.power_matrix(self.polynomial, X).minpoly()
 
     def root(self, n: int) -> Root:
         """The positive n-th root of a positive number; with n = 1, any number itself."""
         return identify(self.minimal_polynomial(X**n), lambda bits: self.ball(bits).root(n))
 
-    def _beside(self, other: Operand) -> tuple[Field, fmpq_poly, fmpq_poly]:
+    def _in_common_field(self, other: Operand) -> tuple[Field, fmpq_poly, fmpq_poly]:
         field = join(self.field, other.field) if isinstance(other, Algebraic) else self.field
         return field, in_field(self, field), in_field(other, field)
 
     def __add__(self, other: Operand) -> Number:
-        field, a, b = self._beside(other)
+        field, a, b = self._in_common_field(other)
         return element(field, a + b)
 
     def __mul__(self, other: Operand) -> Number:
-        field, a, b = self._beside(other)
+        field, a, b = self._in_common_field(other)
         return element(field, a * b)
 
     __radd__, __rmul__ = __add__, __mul__
@@ -120,14 +141,14 @@ class Algebraic:
         if isinstance(other, float):
             return -1 if other == math.inf else self._compare(mpq(other))
         # Overlapping balls compare False both ways, so only a True is believed.
-        ball = other._sharp if isinstance(other, Algebraic) else arb(to_fmpq(other))
-        if self._sharp < ball:
+        ball = other._accurate_ball if isinstance(other, Algebraic) else arb(to_fmpq(other))
+        if self._accurate_ball < ball:
             return -1
-        if self._sharp > ball:
+        if self._accurate_ball > ball:
             return 1
         difference = self - other
         if isinstance(difference, Algebraic):
-            return 1 if difference._sharp > 0 else -1
+            return 1 if difference._accurate_ball > 0 else -1
         return int(gmpy2.sign(difference))
 
     def __eq__(self, other: object) -> bool:
@@ -161,10 +182,10 @@ class Algebraic:
         return self._hash
 
     def __float__(self) -> float:
-        return float(self._sharp)
+        return float(self._accurate_ball)
 
     def __repr__(self) -> str:
-        return f"<Algebraic {self._sharp.str(10, radius=False)}>"
+        return f"<Algebraic {self._accurate_ball.str(10, radius=False)}>"
 
 
 Number: TypeAlias = mpq | Algebraic

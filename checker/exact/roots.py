@@ -9,7 +9,7 @@ from threading import RLock
 from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
 
 from checker.errors import InputError
-from checker.exact.isolation import Interval, isolate, narrowed
+from checker.exact.isolation import Interval, isolate, refined
 
 MAX_PRECISION = 1 << 15
 
@@ -24,7 +24,7 @@ def working_precision(bits: int) -> Iterator[None]:
 
 
 def precisions() -> Iterator[int]:
-    """Ever more bits, for a question that some precision is sure to settle."""
+    """Increasing precisions, in bits, to try until the balls are narrow enough."""
     bits = 128
     while bits <= MAX_PRECISION:
         yield bits
@@ -50,7 +50,7 @@ class Root:
     def ball(self, bits: int) -> arb:
         return _ball(self, bits)
 
-    def may_be(self, target: arb, bits: int) -> bool:
+    def may_lie_in(self, target: arb, bits: int) -> bool:
         low, high = _intervals(self.coefficients)[self.index]
         return not (target < low or target > high) and self.ball(bits).overlaps(target)
 
@@ -69,7 +69,7 @@ def _intervals(coefficients: tuple[int, ...]) -> list[Interval]:
 @lru_cache(4096)
 def _ball(root: Root, bits: int) -> arb:
     interval = _intervals(root.coefficients)[root.index]
-    low, high = narrowed(root.polynomial.numer(), interval, bits)
+    low, high = refined(root.polynomial.numer(), interval, bits)
     with working_precision(bits):
         return arb(low).union(arb(high))
 
@@ -80,12 +80,12 @@ def real_roots(polynomial: fmpq_poly) -> list[Root]:
 
 
 def identify(polynomial: fmpq_poly, ball: Callable[[int], arb]) -> Root:
-    """The root of `polynomial` that `ball(bits)` closes in on."""
+    """The root of `polynomial` that lies in `ball(bits)` at every precision."""
     candidates = real_roots(polynomial)
     bits = precisions()
     while len(candidates) != 1:
         precision = next(bits)
         with working_precision(precision):
             target = ball(precision)
-            candidates = [root for root in candidates if root.may_be(target, precision)]
+            candidates = [root for root in candidates if root.may_lie_in(target, precision)]
     return candidates[0]

@@ -80,7 +80,7 @@ class Scope:
                 return self._power(self.value(operand), mpq(1, 2))
             case Node("call", (polynomial, *ends), "root") if len(ends) in (0, 2):
                 interval = [self._rational(end, "an end of the interval") for end in ends]
-                return self._adopt(_only_root(self.polynomial(polynomial, "x"), interval))
+                return self._adjoin(_only_root(self.polynomial(polynomial, "x"), interval))
         raise InputError(
             f"{node.word or node.kind!r} cannot stand there; a number is made with "
             "+ - * / ^, sqrt(a) and root(polynomial in x, low, high)"
@@ -138,7 +138,7 @@ class Scope:
             if base.minimal_polynomial.degree() * n > MAX_ROOT_DEGREE:
                 require_degree(MAX_ROOT_DEGREE)
             _require_small(base.minimal_polynomial)
-            return self._adopt(base.root(n))
+            return self._adjoin(base.root(n))
         _require_small(X - to_fmpq(base))
         # Reading 4^(1/5) as 2^(2/5) keeps the plainest generator.
         for power in (2, 3, 5, 7):
@@ -146,9 +146,10 @@ class Scope:
             if top[1] and bottom[1] and base != 1:
                 return self._power(mpq(top[0], bottom[0]), mpq(power, n))
         radicand = to_fmpq(base)
-        return self._adopt(identify(X**n - radicand, lambda _: arb(radicand).root(n)))
+        return self._adjoin(identify(X**n - radicand, lambda _: arb(radicand).root(n)))
 
-    def _adopt(self, root: Root) -> Number:
+    def _adjoin(self, root: Root) -> Number:
+        """The root as an element of the scope's field, which is extended to hold it."""
         number = from_root(root)
         if not isinstance(number, Algebraic):
             return number

@@ -9,7 +9,14 @@ from flint import fmpq_mat, fmpq_poly
 from gmpy2 import mpq, mpz
 
 from checker.exact.fields import Field
-from checker.exact.numbers import Algebraic, Number, common_field, from_root, in_field
+from checker.exact.numbers import (
+    Algebraic,
+    Number,
+    common_field,
+    from_root,
+    in_field,
+    rational_sqrt,
+)
 from checker.exact.roots import Root, real_roots
 from checker.exact.scope import MAX_DIGITS
 from checker.verifier.base.arithmetic import MAX_DEGREE, Polynomial, spell, spell_sum
@@ -28,11 +35,8 @@ def expression(number: Number, squared: bool = False) -> str:
     It is written with radicals if we find some, and else as a root of its minimal polynomial.
     """
     if not isinstance(number, Algebraic):
-        if not squared:
-            return str(number)
-        if gmpy2.is_square(number.numerator) and gmpy2.is_square(number.denominator):
-            return str(mpq(gmpy2.isqrt(number.numerator), gmpy2.isqrt(number.denominator)))
-        return f"sqrt({number})"
+        rational = rational_sqrt(number) if squared else number
+        return f"sqrt({number})" if rational is None else str(rational)
     literal = _sum_of_radicals(number)
     if literal and squared:
         literal = f"sqrt({literal})"
@@ -44,7 +48,9 @@ def expression(number: Number, squared: bool = False) -> str:
 
         if found := [*filter(None, [literal]), *simplified(number, squared, root)]:
             return min(found, key=lambda written: (len(written), written.count("/")))
-    return f"sqrt({expression(number)})" if root.degree > MAX_DEGREE else _isolated(root)
+    return (
+        f"sqrt({expression(number)})" if root.degree > MAX_DEGREE else _as_root_of_polynomial(root)
+    )
 
 
 def in_powers(number: Number, t: Algebraic) -> str | None:
@@ -75,7 +81,7 @@ def _sum_of_radicals(number: Algebraic) -> str:
     return spell_sum(list(zip(fractions(number.polynomial), ["", *powers], strict=False)))
 
 
-def _isolated(root: Root) -> str:
+def _as_root_of_polynomial(root: Root) -> str:
     """root(polynomial, low, high), with just enough places to keep the other roots out."""
     roots = [from_root(other) for other in real_roots(root.polynomial)]
     places = 3

@@ -1,7 +1,6 @@
 """Exact shortest paths."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from heapq import heappop, heappush
 from typing import TypeVar
 
@@ -10,6 +9,7 @@ from gmpy2 import mpq
 
 from checker.errors import InputError
 from checker.exact import Number, to_float
+from checker.exact.numbers import common_denominator
 from checker.instance.distances import Table
 
 Edges = Mapping[tuple[int, int], Number]
@@ -17,7 +17,7 @@ Edges = Mapping[tuple[int, int], Number]
 # Work is nodes times edges. Below the first figure, importing SciPy takes longer than the job.
 LEAST_WORK_IN_FLOATS = 100_000
 MAX_WORK_IN_FLOATS = 2_000_000_000
-WORK_A_CALL = 20_000_000
+WORK_PER_CALL = 20_000_000
 MAX_EXACT_WORK = 30_000_000
 MAX_SYMBOLIC_WORK = 100_000
 MAX_UNIT_BITS = 2000
@@ -28,8 +28,9 @@ Length = TypeVar("Length", int, Number)
 def path_table(names: Sequence[str], edges: Edges) -> Table:
     """The shortest-path metric of a connected graph."""
     work = len(names) * len(edges)
-    unit = _common_denominator(edges.values())
-    if unit is None:
+    rationals = [length for length in edges.values() if isinstance(length, mpq)]
+    unit = int(common_denominator(rationals, 2**MAX_UNIT_BITS) or 0)
+    if not unit or len(rationals) < len(edges):
         _require_work(work, MAX_SYMBOLIC_WORK, " for such lengths; write them as decimals")
         return Table.of(shortest_paths(names, edges))
     whole = {edge: int(mpq(length * unit)) for edge, length in edges.items()}
@@ -47,15 +48,6 @@ def path_table(names: Sequence[str], edges: Edges) -> Table:
     return Table(floats, lambda i, j: mpq(rows[i][j], unit), faithful=faithful)
 
 
-def _common_denominator(lengths: Iterable[Number]) -> int | None:
-    unit = 1
-    for length in set(lengths):
-        if not isinstance(length, mpq) or unit.bit_length() > MAX_UNIT_BITS:
-            return None
-        unit = math.lcm(unit, int(length.denominator))
-    return unit
-
-
 def _require_work(work: int, limit: int, advice: str) -> None:
     if work > limit:
         raise InputError(f"nodes times edges is {work:,}, past the limit of {limit:,}{advice}")
@@ -71,16 +63,16 @@ def _in_floats(names: Sequence[str], edges: Mapping[tuple[int, int], int], unit:
     graph = csr_array((lengths, (tails, heads)), shape=(len(names), len(names)))
     whole = np.empty(graph.shape)
     # No time limit can stop a call of SciPy, so each takes only some of the sources.
-    calls = 1 + len(names) * (len(edges) + 20 * len(names)) // WORK_A_CALL
+    calls = 1 + len(names) * (len(edges) + 20 * len(names)) // WORK_PER_CALL
     for sources in np.array_split(np.arange(len(names)), min(calls, len(names))):
         whole[sources] = dijkstra(graph, directed=False, indices=sources)  # a stored 0 is an edge
     if np.isinf(whole[0]).any():
-        raise _apart(names[0], names[int(whole[0].argmax())])
+        raise _disconnected(names[0], names[int(whole[0].argmax())])
     floats = whole if unit == 1 else whole / unit
     return Table(floats, lambda i, j: mpq(int(whole[i, j]), unit), faithful=True)
 
 
-def _apart(name: str, other: str) -> InputError:
+def _disconnected(name: str, other: str) -> InputError:
     return InputError(f"no path joins {name} and {other}, so they have no distance")
 
 
@@ -111,5 +103,5 @@ def _dijkstra(
                         heappush(frontier, (total, j))
         rows.append([length for length in best if length is not None])
         if len(rows[-1]) < len(names):
-            raise _apart(name, names[best.index(None)])
+            raise _disconnected(name, names[best.index(None)])
     return rows

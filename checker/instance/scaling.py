@@ -6,12 +6,12 @@ import numpy as np
 
 from checker.instance.distances import Floats
 
-MOST_LANDMARKS = 60
+MAX_LANDMARKS = 60
 
 
 def landmarks(sites: int) -> list[int]:
-    """Their rows stand in for a large table (de Silva and Tenenbaum)."""
-    return list(range(0, sites, -(-sites // MOST_LANDMARKS)))
+    """The sites whose rows approximate a large table (de Silva and Tenenbaum)."""
+    return list(range(0, sites, -(-sites // MAX_LANDMARKS)))
 
 
 def classical_scaling(squares: Floats, marks: Sequence[int]) -> Floats:

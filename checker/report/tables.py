@@ -2,6 +2,9 @@
 
 from fractions import Fraction
 
+from gmpy2 import mpq
+
+from checker.exact.numbers import rational_sqrt
 from checker.report.quantities import Quantity
 from checker.report.subject import Subject
 from checker.report.typeset import Math, distance
@@ -44,11 +47,10 @@ def coordinates(subject: Subject) -> list[list[Quantity]]:
         points = symbolic_points(subject)
     elif space.kind == "integer_points":
         data = instance["integer_points"]
-        weights = (space.field.constant(rational(w, "a weight")) for w in data["column_weights"])
-        units = [Quantity(weight, True).real.exact for weight in weights]
-        if not any("sqrt" in unit for unit in units):
+        units = [rational_sqrt(mpq(rational(w, "a weight"))) for w in data["column_weights"]]
+        if None not in units:
             rows = dict(zip(instance["sites"], data["rows"], strict=True))
-            scales: list[Fraction] = [rational(unit, "a unit") for unit in units]
+            scales = [Fraction(str(unit)) for unit in units]
             points = [
                 [space.field.constant(x * unit) for x, unit in zip(rows[n], scales, strict=True)]
                 for n in space.names

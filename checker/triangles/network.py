@@ -17,10 +17,9 @@ from checker.instance.scaling import classical_scaling, landmarks
 from checker.triangles.figures import GREY, RED, cut_short, panels_of, style
 from checker.triangles.report import MetricReport
 from checker.triangles.threshold import Adjacency, Graph
-from checker.triangles.worst import shown
 
 MOST_NAMES = 60
-MOST_LINES = 1500
+MAX_LINES = 1500
 MARGIN = 0.1
 SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 
@@ -37,13 +36,13 @@ class Network:
         """Without a threshold graph, lines join the nearest sites."""
         table = instance.distances.estimates() ** (0.5 if instance.distances.squared else 1)
         table = np.minimum(table, table.T) / (table.max() or 1)
-        near = _nearest(table, 4)
+        near = _neighbour_graph(table, 4)
         lines = graph.adjacency if graph else near
         # In a large network, all of the edges would pull the sites into one blot.
         springs = lines if len(table) <= MOST_NAMES else near
         network = networkx.empty_graph(len(table))
         network.add_edges_from(np.argwhere(np.triu(springs, 1)).tolist())
-        start = dict(enumerate(_start(table)))
+        start = dict(enumerate(_initial_layout(table)))
         layout = networkx.spring_layout(network, pos=start, seed=0, method="energy", iterations=200)
         edges = np.argwhere(np.triu(lines, 1))
         return Network(instance.names, graph, edges, np.array(list(layout.values())))
@@ -52,9 +51,7 @@ class Network:
         """`rest` is what the legend calls the sites that are in no cluster."""
         n = len(self.names)
         size = float(np.clip(4000 / n, 9, 130))
-        edge = (
-            f"edge: distance ≤ {shown(Real(self.graph.threshold))}" if self.graph else "near pair"
-        )
+        edge = f"edge: distance ≤ {Real(self.graph.threshold).brief}" if self.graph else "near pair"
         self.lines(axes, self.edges, edge, GREY, "solid", 0.7, 0.5)
         if self.graph:
             missing = [np.array(c)[np.argwhere(self.graph.missing(c))] for c in clusters]
@@ -67,7 +64,7 @@ class Network:
             x, y = self.places[others].T
             axes.scatter(x, y, size * 0.8, "white", edgecolors="#555", zorder=3, label=rest)
         if n <= MOST_NAMES:
-            self._name(axes, size)
+            self._write_names(axes, size)
         axes.margins(MARGIN)
         axes.set_axis_off()
 
@@ -82,16 +79,16 @@ class Network:
         opacity: float,
     ) -> None:
         """Many lines are drawn fainter, and very many are sampled."""
-        if len(pairs) > MOST_LINES:
-            label += f" (at most {MOST_LINES:,} drawn)"
-            pairs = np.random.default_rng(0).choice(pairs, MOST_LINES, replace=False)
+        if len(pairs) > MAX_LINES:
+            label += f" (at most {MAX_LINES:,} drawn)"
+            pairs = np.random.default_rng(0).choice(pairs, MAX_LINES, replace=False)
         if len(pairs):
             fading = min(1, (40 / len(pairs)) ** 0.3)
             lines = LineCollection(list(self.places[pairs]), linestyles=dash, label=label)
             lines.set(color=colour, linewidth=width * fading, alpha=max(0.1, opacity * fading**1.7))
             axes.add_collection(lines)
 
-    def _name(self, axes: Axes, size: float) -> None:
+    def _write_names(self, axes: Axes, size: float) -> None:
         """Put each name on the side of its site where it covers least. Sizes are in points."""
         font, radius = 9 if len(self.names) <= 25 else 7.5, size**0.5 / 2 + 1
         spans = np.ptp(self.places, axis=0) + 1e-9
@@ -114,7 +111,7 @@ class Network:
             text.set_bbox({"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.6})
 
 
-def _nearest(table: Floats, count: int) -> Adjacency:
+def _neighbour_graph(table: Floats, count: int) -> Adjacency:
     """A minimum spanning tree, and edges to each site's nearest, if no longer than the tree's."""
     tree = minimum_spanning_tree(table + 1).toarray() > 0  # SciPy takes 0 for no edge
     reach = np.sort(table, axis=1)[:, min(count, len(table) - 1)]
@@ -123,7 +120,7 @@ def _nearest(table: Floats, count: int) -> Adjacency:
     return joined
 
 
-def _start(table: Floats) -> Floats:
+def _initial_layout(table: Floats) -> Floats:
     """Classical scaling into the unit square: from there, the layout does not tangle."""
     marks = landmarks(len(table))
     places = classical_scaling(np.square(table[marks]), marks)[:, :2]

@@ -14,8 +14,8 @@ from checker.exact import Number, Real, Scope
 from checker.instance import Instance
 from checker.instance.distances import Indices
 from checker.instance.paths import shortest_paths
-from checker.triangles.grid import DIGIT, Grid, distinct_values, exact_enough_grid
-from checker.triangles.routes import WORTH_COMPILING, added, scan
+from checker.triangles.integers import LIMB_BITS, IntegerTable, distinct_values, scale_values
+from checker.triangles.routes import WORTH_COMPILING, add_limbs, count_routes
 
 MAX_IRRATIONAL_SITES = 100
 
@@ -42,7 +42,11 @@ class Repair:
     values: Sequence[Number]
     codes: Indices
     changes: Changes
-    squared: bool = False
+
+    @property
+    def squared(self) -> bool:
+        """Whether `values` are squares. A table that changes is held as its distances."""
+        return self.instance.distances.squared and not self.changes
 
     @property
     def changed_pairs(self) -> int:
@@ -83,51 +87,51 @@ def repair_table(instance: Instance, violated: bool, budget: Budget) -> Repair:
     distances, n = instance.distances, len(instance.names)
     values, codes = distinct_values(distances, np.unique(distances.estimates()))
     if not violated:
-        return Repair(instance, values, codes, {}, distances.squared)
+        return Repair(instance, values, codes, {})
     if distances.squared:
         scope = Scope()
         with located("the repaired distances are sums of square roots, too many to be exact"):
             values = [scope.evaluate(f"sqrt({square})") for square in values]
-    grid = exact_enough_grid(values, codes, squared=False)
-    if not grid.slack:
-        return Repair(instance, values, codes, _floyd_warshall(grid, budget))
+    table = scale_values(values, codes, squared=False)
+    if not table.tolerance:
+        return Repair(instance, values, codes, _floyd_warshall(table, budget))
     if n > MAX_IRRATIONAL_SITES:
         raise InputError(
             "distances without a small common denominator are repaired for at most "
             f"{MAX_IRRATIONAL_SITES} sites, not {n:,}"
         )
     # No shortest path uses a pair that has a shorter route.
-    violating = scan(grid, grid.slack, budget).counts
+    violating = count_routes(table, table.tolerance, budget).counts
     old = {(i, j): values[codes[i, j]] for i, j in combinations(range(n), 2)}
     new = shortest_paths(instance.names, {ij: x for ij, x in old.items() if not violating[ij]})
     changes = {(i, j): new[i][j] for (i, j), x in old.items() if new[i][j] != x}
     return Repair(instance, values, codes, changes)
 
 
-def _floyd_warshall(grid: Grid, budget: Budget) -> Changes:
-    digits, n = grid.digits.copy(), len(grid)
-    compiled = 8 * len(digits) * n**3 >= WORTH_COMPILING
+def _floyd_warshall(table: IntegerTable, budget: Budget) -> Changes:
+    limbs, n = table.limbs.copy(), len(table)
+    compiled = 8 * len(limbs) * n**3 >= WORTH_COMPILING
     if compiled:
-        from checker.triangles.kernels import relax_narrow, relax_wide
+        from checker.triangles.kernels import relax_many_limbs, relax_one_limb
 
     def progress() -> str:
         return f"shortest paths through {k:,} of {n:,} sites"
 
     for k in range(n):
         budget.report(progress)
-        if compiled and len(digits) == 1:
-            relax_narrow(digits[0], k)
+        if compiled and len(limbs) == 1:
+            relax_one_limb(limbs[0], k)
         elif compiled:
-            relax_wide(digits, k)
+            relax_many_limbs(limbs, k)
         else:
-            routes = added(digits[:, k, :, None], digits[:, k, None, :])
-            np.copyto(digits, routes, where=added(routes, -digits)[0] < 0)
+            routes = add_limbs(limbs[:, k, :, None], limbs[:, k, None, :])
+            np.copyto(limbs, routes, where=add_limbs(routes, -limbs)[0] < 0)
 
-    rows, columns = np.nonzero(np.triu((digits != grid.digits).any(axis=0)))
-    integers = digits[0, rows, columns].astype(object)
-    for digit in digits[1:]:
-        integers = (integers << DIGIT) + digit[rows, columns].astype(object)
-    unit = grid.unit / 2 ** (DIGIT * (len(digits) - 1))
+    rows, columns = np.nonzero(np.triu((limbs != table.limbs).any(axis=0)))
+    integers = limbs[0, rows, columns].astype(object)
+    for limb in limbs[1:]:
+        integers = (integers << LIMB_BITS) + limb[rows, columns].astype(object)
+    unit = table.unit / 2 ** (LIMB_BITS * (len(limbs) - 1))
     lengths = {x: x * unit for x in set(integers)}
     pairs = zip(rows.tolist(), columns.tolist(), strict=True)
     return dict(zip(pairs, map(lengths.__getitem__, integers), strict=True))

@@ -35,12 +35,16 @@ class ClusterCount(Count):
 @dataclass(frozen=True, kw_only=True, repr=False)
 class MetricReport(Count):
     instance: Instance
-    euclidean: bool  # so that no triple needed a check
     zero_pairs: int | None  # of distinct sites at distance 0, in a pseudometric
     clusters: Sequence[ClusterCount] = ()
     graph: Graph | None = None
     repair: Repair | None = None
     notes: tuple[str, ...] = ()
+
+    @property
+    def euclidean(self) -> bool:
+        """Whether the sites are points, so that no triple needed a check."""
+        return is_euclidean(self.instance)
 
     @property
     def is_pseudometric(self) -> bool:
@@ -99,12 +103,12 @@ def metric_report(
         if whole.violating_triples:
             count = count_violations(instance.select(sites), top, budget)
         names = [instance.names[site] for site in sites]
-        lacking = np.flatnonzero(graph.missing(sites)) if graph else np.zeros(0, np.intp)
-        ends = [divmod(pair, len(sites)) for pair in lacking[:LISTED].tolist()]
+        missing = np.flatnonzero(graph.missing(sites)) if graph else np.zeros(0, np.intp)
+        ends = [divmod(pair, len(sites)) for pair in missing[:LISTED].tolist()]
         return ClusterCount(
             **vars(count),
             members=names,
-            missing_edges=len(lacking) if graph else None,
+            missing_edges=len(missing) if graph else None,
             missing=[(names[i], names[j]) for i, j in ends],
         )
 
@@ -114,15 +118,14 @@ def metric_report(
     return MetricReport(
         **vars(whole),
         instance=instance,
-        euclidean=is_euclidean(instance),
         zero_pairs=zero_pairs,
-        clusters=list(map(inside, clusters_of(instance, labelling))) if labelling else [],
+        clusters=list(map(inside, _clusters(instance, labelling))) if labelling else [],
         graph=graph,
         notes=instance.notes + (labelling.notes if labelling else ()) + weight_notes(instance),
     )
 
 
-def clusters_of(instance: Instance, labelling: Labelling) -> list[list[int]]:
+def _clusters(instance: Instance, labelling: Labelling) -> list[list[int]]:
     """Sites of the instance. One whose agents were divided is in each of their clusters."""
     site_of = {name: site for site, name in enumerate(instance.names)}
     clusters: list[list[int]] = [[] for _ in range(labelling.clusters)]

@@ -12,103 +12,104 @@ import numpy as np
 
 from checker.budget import Budget
 from checker.instance import Distances
-from checker.triangles.floats import float_grid
-from checker.triangles.grid import (
-    DIGIT,
+from checker.triangles.floats import scale_floats
+from checker.triangles.integers import (
+    LIMB_BITS,
     MASK,
-    Grid,
     Integers,
+    IntegerTable,
     distinct_values,
-    estimated_grid,
-    exact_enough_grid,
+    scale_estimates,
+    scale_values,
 )
 
-WORTH_COMPILING = 4 * 10**8  # n³ times the digits; below this, NumPy ends before Numba has loaded
-TRIPLES_A_VALUE = 50_000  # reading one exact value takes as long as scanning this many triples
-ROWS = 16  # are scanned together, since so many fit in the cache
+WORTH_COMPILING = 4 * 10**8  # n³ times the limbs; below this, NumPy is done before Numba has loaded
+TRIPLES_PER_VALUE = 50_000  # reading one exact value takes as long as testing this many triples
+ROWS = 16  # in a block that fits in the cache
 
 
 @dataclass(frozen=True, eq=False)
 class Routes:
-    """Above the diagonal: the number of shorter routes, and the least route in leading digits."""
+    """Above the diagonal: the number of shorter routes, and the leading limb of the shortest."""
 
-    grid: Grid
+    table: IntegerTable
     counts: Integers
     shortest: Integers
 
 
 def find_routes(distances: Distances, budget: Budget) -> Routes:
-    if grid := float_grid(distances):
-        return scan(grid, 0, budget)
+    if table := scale_floats(distances):
+        return count_routes(table, 0, budget)
     floats = np.unique(distances.estimates())
     n = len(distances)
     values = len(floats) if distances.faithful else n * n // 2
-    many = values > 1000 + n**3 // TRIPLES_A_VALUE
+    many = values > 1000 + n**3 // TRIPLES_PER_VALUE
     if many and (routes := _from_estimates(distances, values // 8, budget)):
         return routes
-    grid = exact_enough_grid(*distinct_values(distances, floats), distances.squared)
-    return scan(grid, grid.slack, budget)
+    table = scale_values(*distinct_values(distances, floats), distances.squared)
+    return count_routes(table, table.tolerance, budget)
 
 
 def _from_estimates(distances: Distances, few: int, budget: Budget) -> Routes | None:
     """Read exact values only for the triples that the estimates leave open, if they are `few`."""
-    if (grid := estimated_grid(distances)) is None:
+    if (table := scale_estimates(distances)) is None:
         return None
-    table, slack = grid.digits[0], grid.slack
-    possible = scan(grid, -slack, budget)
+    entries, tolerance = table.limbs[0], table.tolerance
+    possible = count_routes(table, -tolerance, budget)
     counts = possible.counts
-    np.maximum(counts - 2, 0, out=counts)  # the routes through the pair's own ends
+    np.maximum(counts - 2, 0, out=counts)  # leave out the two routes through the pair's own ends
     if counts.any():
-        counts = scan(grid, slack, budget).counts
+        counts = count_routes(table, tolerance, budget).counts
     undecided = possible.counts - counts
     if undecided.sum() > few:
         return None
     exact = distances.exact
     for i, j in np.argwhere(undecided).tolist():
-        excess = table[i, j] - table[i] - table[j]
-        for k in np.flatnonzero((-slack < excess) & (excess <= slack)).tolist():
+        excess = entries[i, j] - entries[i] - entries[j]
+        for k in np.flatnonzero((-tolerance < excess) & (excess <= tolerance)).tolist():
             counts[i, j] += exact(i, k) + exact(k, j) < exact(i, j)
-    return Routes(grid, counts, possible.shortest)
+    return Routes(table, counts, possible.shortest)
 
 
-def scan(grid: Grid, slack: int, budget: Budget) -> Routes:
-    digits, n = grid.digits, len(grid)
-    counts, shortest = np.zeros((n, n), np.int16), np.zeros((n, n), digits.dtype)
-    if len(digits) * n**3 < WORTH_COMPILING:
+def count_routes(table: IntegerTable, tolerance: int, budget: Budget) -> Routes:
+    """A route counts if it is shorter than the distance by more than the tolerance."""
+    limbs, n = table.limbs, len(table)
+    counts, shortest = np.zeros((n, n), np.int16), np.zeros((n, n), limbs.dtype)
+    if len(limbs) * n**3 < WORTH_COMPILING:
         for i in range(n - 1):
             budget.check()
-            counts[i, i + 1 :], shortest[i, i + 1 :] = _scan_row(digits, slack, i)
-        return Routes(grid, counts, shortest)
+            counts[i, i + 1 :], shortest[i, i + 1 :] = _count_row(limbs, tolerance, i)
+        return Routes(table, counts, shortest)
 
-    from checker.triangles.kernels import scan_narrow, scan_wide
+    from checker.triangles.kernels import count_many_limbs, count_one_limb
 
-    kernel, table = (scan_narrow, digits[0]) if len(digits) == 1 else (scan_wide, digits)
+    kernel, entries = (count_one_limb, limbs[0]) if len(limbs) == 1 else (count_many_limbs, limbs)
 
-    def scan_rows(start: int) -> None:
+    def count_rows(start: int) -> None:
         budget.check()
         budget.report(lambda: f"{1 - (1 - start / n) ** 2:.0%} of the triples of {n:,} sites")
-        kernel(table, slack, start, start + ROWS, counts, shortest)
+        kernel(entries, tolerance, start, start + ROWS, counts, shortest)
 
     with ThreadPoolExecutor(_threads()) as pool:
-        deque(pool.map(scan_rows, range(0, n, ROWS)), maxlen=0)
-    return Routes(grid, counts, shortest)
+        deque(pool.map(count_rows, range(0, n, ROWS)), maxlen=0)
+    return Routes(table, counts, shortest)
 
 
-def _scan_row(digits: Integers, slack: int, i: int) -> tuple[Integers, Integers]:
-    carry: Integers | int = slack
-    for digit in digits[:0:-1]:
-        carry = (digit[i + 1 :] + digit[i] - digit[i, i + 1 :, None] + carry) >> DIGIT
-    routes, direct = digits[0, i + 1 :] + digits[0, i], digits[0, i, i + 1 :]
-    if len(digits) > 1:
+def _count_row(limbs: Integers, tolerance: int, i: int) -> tuple[Integers, Integers]:
+    carry: Integers | int = tolerance
+    for limb in limbs[:0:-1]:
+        carry = (limb[i + 1 :] + limb[i] - limb[i, i + 1 :, None] + carry) >> LIMB_BITS
+    routes, direct = limbs[0, i + 1 :] + limbs[0, i], limbs[0, i, i + 1 :]
+    if len(limbs) > 1:
         routes, carry = routes + carry, 0
     return (routes < direct[:, None] - carry).sum(axis=1), routes.min(axis=1)
 
 
-def added(first: Integers, second: Integers) -> Integers:
-    """The digits of the sums."""
+def add_limbs(first: Integers, second: Integers) -> Integers:
+    """The limbs of the sums."""
     total = first + second
     for place in range(len(total) - 1, 0, -1):
-        total[place - 1] += total[place] >> DIGIT
+        total[place - 1] += total[place] >> LIMB_BITS
         total[place] &= MASK
     return total
 

@@ -10,17 +10,17 @@ from checker.instance import Distances, Instance
 from checker.triangles.count import count_violations, is_euclidean
 from checker.triangles.worst import Violation
 
-MOST_SITES = 400  # for a check of every triple, which then takes about a tenth of a second
+MAX_SITES = 400  # for a check of every triple, which then takes about a tenth of a second
 
 
 def find_violation(instance: Instance, budget: Budget) -> tuple[Violation | None, tuple[str, ...]]:
     """A violation, if one is found, and what a result on this instance must say about it."""
     if is_euclidean(instance):
         return None, ()
-    whole = len(instance.names) <= MOST_SITES
+    whole = len(instance.names) <= MAX_SITES
 
     def worst() -> Violation | None:
-        part = instance if whole else instance.select(_suspects(instance.distances))
+        part = instance if whole else instance.select(_likeliest_triple(instance.distances))
         return next(iter(count_violations(part, 1, Budget()).worst_by_excess), None)
 
     with suppress(InputError, OutOfTime):  # past a limit of the count
@@ -33,7 +33,7 @@ def find_violation(instance: Instance, budget: Budget) -> tuple[Violation | None
     )
 
 
-def _suspects(distances: Distances) -> list[int]:
+def _likeliest_triple(distances: Distances) -> list[int]:
     """The triple with the largest estimated excess, of those whose first step is a shortest one.
 
     This takes n² steps, and finds a lone entry that is far too long or too short.

@@ -31,7 +31,7 @@ class Graph:
         return (int(np.count_nonzero(self.adjacency)) - len(self.adjacency)) // 2
 
     def missing(self, cluster: Sequence[int]) -> Adjacency:
-        """The pairs of the cluster that lack an edge, each once, by their places in it."""
+        """The pairs of the cluster that lack an edge, each once, by their indices in it."""
         return np.triu(~self.adjacency[np.ix_(cluster, cluster)])
 
     def count_missing(self, cluster: Sequence[int]) -> int:
@@ -46,7 +46,7 @@ def threshold_graph(instance: Instance, threshold: Length, role: str = "the thre
             raise InputError("a distance cannot be negative")
     if n > MAX_SITES:
         raise InputError(f"a graph is built for at most {MAX_SITES:,} sites, not {n:,}")
-    bound, *as_float = (x * x if distances.squared else x for x in _meanings(length))
+    bound, *as_float = (x * x if distances.squared else x for x in _with_nearest_float(length))
 
     def is_edge(i: int, j: int) -> bool:
         distance = distances.exact(i, j)
@@ -66,7 +66,7 @@ def threshold_graph(instance: Instance, threshold: Length, role: str = "the thre
     return Graph(length, adjacency)
 
 
-def _meanings(length: Number) -> list[Number]:
+def _with_nearest_float(length: Number) -> list[Number]:
     """In an array, an entry of 0.1 is the float just above 0.1, and is meant to be within 0.1."""
     if isinstance(length, Algebraic) or mpq(repr(to_float(length))) != length:
         return [length]

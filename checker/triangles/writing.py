@@ -63,7 +63,7 @@ def write_repair(output: Output, repair: Repair) -> None:
     values, used = [*repair.values, *code_of], np.flatnonzero(np.bincount(codes.ravel()))
     words = np.empty(len(values), object)
     with located(f"{path}: the repaired table could not be read back"):
-        words[used] = _spelled([values[code] for code in used.tolist()], repair.squared)
+        words[used] = _expressions([values[code] for code in used.tolist()], repair.squared)
         cells = words[codes].tolist()
         if path.suffix.lower() == ".toml":
             text = _instance_file(repair.instance, cells)
@@ -79,7 +79,7 @@ def write_graph(output: Output, names: Sequence[str], graph: Graph) -> None:
     output.write(_table(names, rows, DELIMITERS.get(output.path.suffix.lower(), ",")))
 
 
-def _spelled(values: Sequence[Number], squared: bool) -> list[str]:
+def _expressions(values: Sequence[Number], squared: bool) -> list[str]:
     if squared:
         return [expression(x, squared=True) for x in values]
     field, scope = common_field(values), Scope()

@@ -66,7 +66,7 @@ def test_a_few_near_ties_among_many_values_are_settled_one_by_one(monkeypatch):
         a, b, c = 3 * i, 3 * i + 1, 3 * i + 2
         rows[a][b] = rows[b][a] = rows[b][c] = rows[c][b] = "1"
         rows[a][c] = rows[c][a] = f"2.{'0' * 25}{last}"
-    monkeypatch.delattr(routes, "exact_enough_grid")
+    monkeypatch.delattr(routes, "scale_values")
     assert check_against_brute_force(rows, top=5).violating_triples == 2
 
 
@@ -114,7 +114,7 @@ def test_metric_pseudometric_or_neither():
 
 
 def test_points_need_no_check(monkeypatch):
-    monkeypatch.delattr(routes, "scan")
+    monkeypatch.delattr(routes, "count_routes")
     report = checker.check_metric(np.arange(60).reshape(30, 2) % 50 * 0.1, metric="euclidean")
     assert (report.kind, report.zero_pairs, report.violating_triples) == ("pseudometric", 5, 0)
 

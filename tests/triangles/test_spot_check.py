@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 import checker
 from checker.budget import Budget
-from checker.triangles.spot_check import MOST_SITES, find_violation
+from checker.triangles.spot_check import MAX_SITES, find_violation
 from tests.support import bundled
 
 
@@ -26,7 +26,7 @@ def test_a_violation_too_small_for_floats_is_found():
 
 @pytest.mark.parametrize("factor", [1, 5, 0.01])
 def test_a_lone_wrong_entry_of_a_large_table_is_found(factor):
-    points = np.random.default_rng(0).normal(size=(2 * MOST_SITES, 3))
+    points = np.random.default_rng(0).normal(size=(2 * MAX_SITES, 3))
     table = cdist(points, points)
     table[700, 9] = table[9, 700] = table[9, 700] * factor
     instance = checker.load(table, kind="table")

@@ -55,14 +55,14 @@ class Knowledge:
     def is_consistent(self) -> bool:
         return not any(map(and_, self.mates, self.apart))
 
-    def leaders(self) -> int:
+    def representatives(self) -> int:
         """The first site of each group that is known to be together."""
         return sum({self.mates[i] & -self.mates[i] for i in self.problem.sites})
 
     def open_pairs(self) -> Iterator[tuple[int, int]]:
-        listed, leaders = self.problem.listed, self.leaders()
-        for i in listed(leaders):
-            for j in listed(leaders & ~self.apart[i] & -(2 << i)):
+        listed, representatives = self.problem.listed, self.representatives()
+        for i in listed(representatives):
+            for j in listed(representatives & ~self.apart[i] & -(2 << i)):
                 yield i, j
 
     @cached_property

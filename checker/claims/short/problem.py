@@ -21,7 +21,7 @@ class Problem:
         self.space, self.k = space, space.k
         self.twins = {group[0]: group for group in twin_groups(space)}
         self.sites = list(self.twins)
-        self.named = {name: self._leading(sites) for name, sites in named.items()}
+        self.named = {name: self._representatives(sites) for name, sites in named.items()}
         self.distance = [space.geometry.row(i) for i in range(len(space.names))]
         self.size = {
             i: (sum(space.weights[j] for j in group), sum(space.slopes[j] for j in group))
@@ -65,7 +65,7 @@ class Problem:
     def symmetries(self) -> list[Sites]:
         return list(islice(self._relabellings({}), 1, MAX_SYMMETRIES))
 
-    def _leading(self, sites: Sequence[int]) -> Sites:
+    def _representatives(self, sites: Sequence[int]) -> Sites:
         """The first site of each group of twins that these meet."""
         return tuple(i for i, group in self.twins.items() if not set(group).isdisjoint(sites))
 

@@ -49,7 +49,7 @@ class Derivation:
                 break
             for finding in findings:
                 if finding not in explained:
-                    explained[finding] = min(own._ways(finding), key=own._cost)
+                    explained[finding] = min(own._justifications(finding), key=own._cost)
             ranked = sorted(map(explained.__getitem__, findings), key=own._cost)
             least = own._cost(ranked[0])
             for deduction in ranked:
@@ -84,12 +84,12 @@ class Derivation:
             not isinstance(deduction.reason, Crowded),
         )
 
-    def _weight(self, premises: Premises) -> tuple[int, int]:
+    def _length(self, premises: Premises) -> tuple[int, int]:
         return self._needed(premises).bit_count(), len(premises)
 
-    def _ways(self, finding: Finding) -> Iterator[Deduction]:
+    def _justifications(self, finding: Finding) -> Iterator[Deduction]:
         """Each way to justify what a rule found."""
-        for fact, reason in self._wordings(finding):
+        for fact, reason in self._equivalents(finding):
             if reason:
                 yield Deduction(fact, reason, _distinct(self._why_options(fact, reason)))
                 continue
@@ -98,7 +98,7 @@ class Derivation:
                 premises = tuple(own for own in clash.premises if own not in denial)
                 yield Deduction(fact, clash.reason, premises)
 
-    def _wordings(self, finding: Finding) -> Iterator[Finding]:
+    def _equivalents(self, finding: Finding) -> Iterator[Finding]:
         """What holds of a site holds of those that are with it, and some need fewer premises."""
 
         def choices(*sites: int) -> Iterator[Sites]:
@@ -125,7 +125,7 @@ class Derivation:
                 links = [self._why_together(i, anchor) for i in sites]
                 yield Deduction(None, Crowded(sites), _distinct(links))
             gains = [
-                min(self._gains(i, problem.loss(i, coalition)), key=lambda x: self._weight(x[1]))
+                min(self._gains(i, problem.loss(i, coalition)), key=lambda x: self._length(x[1]))
                 for i in sites
             ]
             reason = Blocks(tuple(gain for gain, _ in gains))
@@ -161,7 +161,7 @@ class Derivation:
             yield self._why_together(site, fact.site)
             for option in reason.options:
                 far = problem.listed(mates[option] & problem.far[fact.site][fact.loss])
-                yield min((self._why_together(option, i) for i in far), key=self._weight)
+                yield min((self._why_together(option, i) for i in far), key=self._length)
 
     def _links(self, first: int, second: int) -> Premises:
         """A chain of facts that puts the two sites together."""
@@ -190,7 +190,7 @@ class Derivation:
                     for other in problem.listed(others & mates[j]):
                         links = self._why_together(i, site) + self._why_together(j, other)
                         ways.append((fact, *links))
-        return min(ways, key=self._weight)
+        return min(ways, key=self._length)
 
 
 def _distinct(parts: Iterable[Premises]) -> Premises:

@@ -57,11 +57,11 @@ def far_mate(known: Knowledge) -> Iterator[Finding]:
 
 def pigeonhole(known: Knowledge) -> Iterator[Finding]:
     """If k sites are pairwise apart, then every site is with one of them."""
-    listed, leaders = known.problem.listed, known.leaders()
+    listed, representatives = known.problem.listed, known.representatives()
     facts: dict[tuple[int, Sites], list[Fact | None]] = {}
-    for separate in known.separate_sites(leaders, known.problem.k):
+    for separate in known.separate_sites(representatives, known.problem.k):
         chosen = as_set(separate)
-        for i in listed(leaders & ~chosen):
+        for i in listed(representatives & ~chosen):
             options = listed(chosen & ~known.apart[i])
             if (i, options) not in facts:
                 facts[i, options] = list(_with_one_of(known, i, options))

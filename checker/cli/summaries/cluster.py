@@ -8,7 +8,6 @@ from checker.clustering.cover import Cover
 from checker.clustering.results import Clustering, Comparison, four_places
 from checker.exact import Real
 from checker.maxloss.audit import Audit
-from checker.triangles.worst import shown
 from checker.verifier.base.statement import spell_clusters
 from checker.words import counted, listed
 
@@ -90,7 +89,7 @@ def _comparison(comparison: Comparison) -> list[str]:
 
 def _cover(cover: Cover) -> list[str]:
     count, threshold = counted(len(cover.cliques), "maximal clique"), Real(cover.graph.threshold)
-    lines = [f"{count} at threshold {shown(threshold)}", *_clusters(cover.clustering)]
+    lines = [f"{count} at threshold {threshold.brief}", *_clusters(cover.clustering)]
     if cover.status != "exact":
         lines.append("The search was stopped, so there may be more.")
     elif not cover.complete:

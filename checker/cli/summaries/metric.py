@@ -9,7 +9,6 @@ from checker.triangles.count import Count
 from checker.triangles.repair import Repair
 from checker.triangles.report import ClusterCount, MetricReport
 from checker.triangles.threshold import Graph
-from checker.triangles.worst import shown, with_decimal
 from checker.words import counted, listed
 
 LARGEST_MATRIX = 25
@@ -59,7 +58,7 @@ def _counts(count: Count) -> str:
 
 
 def _graph(graph: Graph, report: MetricReport) -> list[str]:
-    threshold = shown(Real(graph.threshold))
+    threshold = Real(graph.threshold).brief
     lines = [f"Edges at threshold {threshold}: {graph.edges:,} of {counted(report.pairs, 'pair')}"]
     if report.sites <= LARGEST_MATRIX:
         rows = (" ".join(map(str, row)) for row in graph.adjacency.astype(int))
@@ -95,7 +94,7 @@ def _repair(repair: Repair) -> list[str]:
         return [f"The table is its own shortest-path {kind}, and was written unchanged."]
     return [
         f"The shortest-path {kind} was written. It shortens "
-        f"{counted(repair.changed_pairs, 'pair')}, by {with_decimal(repair.total_change)} in all.",
-        f"  Most: {' – '.join(change.ends)}, from {shown(change.before)} to {shown(change.after)}"
-        f", by {with_decimal(change.amount)}",
+        f"{counted(repair.changed_pairs, 'pair')}, by {repair.total_change.with_decimal} in all.",
+        f"  Most: {' – '.join(change.ends)}, from {change.before.brief} to {change.after.brief}"
+        f", by {change.amount.with_decimal}",
     ]
