@@ -56,7 +56,7 @@ def test_each_committed_certificate_fits_the_schema(name):
         ("theorem-1", "1.148698354997035", "every k ≥ 3 and every q ≥ 3"),
         ("theorem-2", "1.13856963449611", "k = 3 and q = 3"),
         ("metric-12", "1.324717957244746", "every k ≥ 3 and q = 4"),
-        ("metric-18", "1.46428328086223", "every k ≥ 3 and every q ≥ 6"),
+        ("metric-18", "1.465571231876768", "every k ≥ 3 and every q ≥ 6"),
         ("metric-9", "1.272019649514068", "every k ≥ 3 and q = 3"),
         ("metric-32", "1.465571231876768", "every k ≥ 4 and q = 8"),
         ("plane-12", "1.264105", "every k ≥ 3 and q = 4"),

@@ -151,7 +151,7 @@ def test_sides_that_differ_never_look_equal(report_of):
 @pytest.mark.parametrize(
     ("kind", "value"),
     [
-        ("metric-18", "t = 1.464283…, a root of x^6−4x−4"),
+        ("metric-18", "t = 1.465571…, a root of x^3−x^2−1"),
         ("plane-21", "t = 1.324717…, a root of x^3−x−1"),
         ("plane-9", "2^1/5 = 1.148698…"),
     ],

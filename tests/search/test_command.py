@@ -224,7 +224,7 @@ def test_a_start_is_kept_until_it_is_beaten(corecheck, tmp_path):
     start = ROOT / "instances" / "metric-18.toml"
     corecheck("search", "--from", start, "--agents", 24, "--shapes", 0, "-o", "a.toml")
     result = checker.core_value(tmp_path / "a.toml")
-    assert (result.instance.agents, result.alpha.lower[:8]) == (24, "1.464283")
+    assert (result.instance.agents, result.alpha.lower[:8]) == (24, "1.465571")
 
 
 def test_a_metric_start_is_embedded_and_not_copied(corecheck, tmp_path):

@@ -20,7 +20,7 @@ from checker.search.start import read_start
 from checker.search.symmetries import GROUPS, symmetric_shape
 from tests.support import instance_file, instance_of, symmetric
 
-# The cycles of the paper and of metric-18: five shared sites, then the coalitions' own.
+# The cycles of the paper and of eighteen.toml: five shared sites, then the coalitions' own.
 PAPER = Shape(3, 3, (1, 1, 2, 1, 2, 1), (0b100011, 0b00110, 0b01100, 0b11000, 0b10001))
 EIGHTEEN = Shape(3, 6, (2, 3, 3, 3, 2, 1, 1, 2), (0b100011, 0b110, 0b1100, 0b1011000, 0b10010001))
 
@@ -62,7 +62,7 @@ def test_the_value_is_that_of_brute_force(name):
 
 
 def test_a_proof_blocks_everything_and_holds_at_the_value():
-    candidate = near_sites("metric-18")
+    candidate = near_sites("eighteen")
     stability, distances = Stability.of(candidate.shape), shaken(candidate, 1, 0.02)
     value = stability.value(distances)
     proof = stability.proof(distances, value)
@@ -73,7 +73,7 @@ def test_a_proof_blocks_everything_and_holds_at_the_value():
 
 
 def test_more_than_64_coalitions():
-    candidate, random = near_sites("metric-18"), Random(0)
+    candidate, random = near_sites("eighteen"), Random(0)
     shape, sites = candidate.shape, list(range(len(candidate.distances)))
     for site in (0, 1, 2):
         shape, sites = split(shape, site, random), [*sites, site]
@@ -152,7 +152,7 @@ def test_the_encoding_allows_a_tight_triangle_and_nothing_beyond():
     assert all(attempt is None for attempt in encoding.solve(1.15, 50_000))
 
 
-def test_shrinking_and_optimising_reach_the_value_of_metric_18():
+def test_shrinking_and_optimising_reach_the_value_of_eighteen_agents():
     *_, distances = shrink_to_fit(Stability.of(EIGHTEEN), 1.45, 2000, Random(0))
     candidate = optimised(Candidate(EIGHTEEN, distances))
     assert is_metric(candidate.distances)

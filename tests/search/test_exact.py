@@ -21,7 +21,7 @@ def optimum_of(name):
     [
         ("five-cycle", "2^(1/5)"),
         ("twelve", "2^(2/5)"),
-        ("metric-18", "root(x^6 - 4*x - 4, 1.464, 1.465)"),
+        ("eighteen", "root(x^6 - 4*x - 4, 1.464, 1.465)"),
         ("nine-points", "2^(1/5)"),
     ],
 )
@@ -40,7 +40,7 @@ def test_points_that_do_not_attain_the_metric_optimum_are_rounded():
 
 
 def test_a_rounded_metric_is_a_metric_of_nearly_the_same_value():
-    *_, rounded = instance_files(optimum_of("metric-18"), 3)
+    *_, rounded = instance_files(optimum_of("eighteen"), 3)
     record = certify(rounded)
     assert not record.instance.constants
     assert float(record.alpha) == pytest.approx(1.46428328086224, abs=1e-7)

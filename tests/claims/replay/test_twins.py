@@ -83,9 +83,9 @@ blocked_by = ["R1", "R2", "R3", "R4", "R5", "T1", "T2", "T3"]
 
 
 def test_the_lemma_is_used_where_split_twins_make_too_many_patterns(certify):
-    assert certify(EIGHTEEN, "metric-18").replay.twins_together
+    assert certify(EIGHTEEN, "eighteen").replay.twins_together
     with pytest.raises(InputError, match="too many patterns"):
-        certify("twins_together = false\n" + EIGHTEEN, "metric-18")
+        certify("twins_together = false\n" + EIGHTEEN, "eighteen")
 
 
 def test_a_step_keeps_its_words_for_the_reader(certify):

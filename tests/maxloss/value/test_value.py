@@ -22,6 +22,7 @@ from tests.support import (
     Countdown,
     agent_table,
     bundled,
+    instance_file,
     instance_of,
     perturbed,
     roommates,
@@ -176,7 +177,7 @@ def test_stopping_anywhere_leaves_proved_bounds(name, stop):
 
 def test_a_family_is_not_judged_by_its_smallest_member(tmp_path):
     """The value at q = 5 is not the value from 6 on."""
-    source = (ROOT / "instances" / "metric-18.toml").read_text().replace("q_from = 6", "q_from = 5")
+    source = instance_file("eighteen").read_text().replace("q_from = 6", "q_from = 5")
     (tmp_path / "early.toml").write_text(source)
     family = checker.load(tmp_path / "early.toml")
     bounds = solve(family, 3)
