@@ -15,6 +15,8 @@ _MODULE_OF = {
     "Instance": "checker.instance",
     "Verification": "checker.claims.verification",
     "core_value": "checker.maxloss.value.api",
+    "fjr_value": "checker.maxloss.value.api",
+    "exhaust": "checker.maxloss.exhaustion.api",
     "verify": "checker.claims.verification",
     "write_report": "checker.report",
     "audit": "checker.maxloss.audit.api",
@@ -31,8 +33,10 @@ if TYPE_CHECKING:
     from checker.instance import Instance as Instance
     from checker.maxloss.audit import Audit as Audit
     from checker.maxloss.audit.api import audit as audit
+    from checker.maxloss.exhaustion.api import exhaust as exhaust
     from checker.maxloss.value import CoreValue as CoreValue
     from checker.maxloss.value.api import core_value as core_value
+    from checker.maxloss.value.api import fjr_value as fjr_value
     from checker.readers import load as load
     from checker.report import write_report as write_report
     from checker.triangles.api import check_metric as check_metric
