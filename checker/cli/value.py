@@ -67,8 +67,11 @@ def run(arguments: argparse.Namespace) -> int:
             from checker.claims.drafts import draft_claim
 
             draft = draft_claim(claim.path, arguments.file, options, result, budget)
-            claim.write(draft.text)
-            lines.append(f"Wrote {claim.path}, which claims {draft.summary}")
+            if reason := claim.reason_to_keep(result.status == "bounded" or draft.stopped):
+                complain(reason)
+            else:
+                claim.write(draft.text)
+                lines.append(f"Wrote {claim.path}, which claims {draft.summary}")
             if draft.stopped:
                 stopped = True
                 complain("stopped before a claim for every q was settled")
@@ -87,7 +90,10 @@ def _run_fjr(arguments: argparse.Namespace) -> int:
     )
     lines = list(fjr_lines(result))
     with answering_anyway(arguments, lambda _: "\n".join(lines)), keeping(result):
-        if certificate:
+        # A stopped search audits another clustering, so the two certificates cannot be compared.
+        if certificate and (reason := certificate.reason_to_keep(result.status != "exact")):
+            complain(reason)
+        elif certificate:
             lines += write_certificate(certificate, result.certificate())
     answer(arguments, result.to_json(), "\n".join(lines))
     return 0 if result.status == "exact" else 3

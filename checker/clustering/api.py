@@ -88,6 +88,8 @@ def cluster(
         graph = budget.run(lambda: threshold_graph(instance, threshold), "building the graph")
     if graph and methods == ["cliques"]:
         cover = find_cover(instance, graph, max_cliques or MAX_CLIQUES, budget)
+        if picture and (reason := picture.reason_to_keep(cover.status != "exact")):
+            return replace(cover, instance=replace(instance, notes=(*instance.notes, reason)))
         if picture:
             from checker.clustering.plots import plot_cover
 
@@ -100,7 +102,11 @@ def cluster(
     policy = "singletons" if noise is None or noise == "nearest" else noise
     sweep = Sweep(actual, view, replace(settings, graph=graph), policy, budget, progress)
     comparison = sweep.run([(name, size) for size in sizes for name in methods])
-    first = comparison.rows[0]
+    outputs, stopped = [labels_file, table, picture], comparison.status != "exact"
+    kept = {output: why for output in outputs if output and (why := output.reason_to_keep(stopped))}
+    labels_file, table, picture = (None if output in kept else output for output in outputs)
+    first = replace(comparison.rows[0], notes=(*comparison.rows[0].notes, *kept.values()))
+    comparison = replace(comparison, rows=[first, *comparison.rows[1:]])
     several = method == "all" or not isinstance(method, str) or "," in method
     result = comparison if several or is_sweep(k) else first
     with keeping(result):

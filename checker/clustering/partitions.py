@@ -57,7 +57,7 @@ def k_medoids(data: Data, k: int, settings: Settings, budget: Budget) -> Partiti
     while len(runs) < STARTS and (not runs or budget.remaining > 0):
         runs.append(fasterpam(costs, min(k, data.distinct), random_state=random, n_cpu=1))
     notes = ("The time limit left k-medoids fewer starts.",) if len(runs) < STARTS else ()
-    return Partition(min(runs, key=lambda run: run.loss).labels.astype(np.intp), notes)
+    return Partition(min(runs, key=lambda run: run.loss).labels.astype(np.intp), notes, not notes)
 
 
 def k_means(data: Data, k: int, settings: Settings, budget: Budget) -> Partition:

@@ -85,6 +85,28 @@ def test_a_full_disk_loses_neither_the_answer_nor_the_file(writer, run, monkeypa
     assert (Path(name).read_text(), list(Path().glob(".*.draft"))) == ("mine", [])
 
 
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("c.toml", "value metric-18 --write-claim"),
+        ("c.json", "value metric-18 --notion fjr --certificate"),
+        ("s.csv", "cluster social-network --method greedy-capture -k 2..4 --table-out"),
+        ("l.csv", "cluster social-network --method fjr -k 3 --labels-out"),
+        ("p.svg", "cluster social-network --method cliques --threshold 0.3 --plot"),
+    ],
+)
+def test_a_stopped_run_keeps_a_finished_output(corecheck, tmp_path, name, words):
+    command, instance, *flags = words.split()
+    words = command, ROOT / "instances" / f"{instance}.toml", *flags, tmp_path / name
+    assert corecheck(*words).code == 0
+    before = (tmp_path / name).read_bytes()
+    outcome = corecheck(*words, "--time-limit", 0)
+    assert (outcome.code, "was kept" in outcome.out + outcome.err) == (3, True)
+    assert (tmp_path / name).read_bytes() == before
+    assert corecheck(*words, "--time-limit", 0, "--force").code == 3
+    assert (tmp_path / name).read_bytes() != before
+
+
 def test_in_json_the_answer_comes_with_the_error(run, monkeypatch):
     def full(self, content):
         raise OSError(errno.ENOSPC, "full")
