@@ -114,7 +114,7 @@ def test_metric_pseudometric_or_neither():
 
 
 def test_points_need_no_check(monkeypatch):
-    monkeypatch.delattr(routes, "count_routes")
+    monkeypatch.delattr("checker.triangles.count.find_routes")
     report = checker.check_metric(np.arange(60).reshape(30, 2) % 50 * 0.1, metric="euclidean")
     assert (report.kind, report.zero_pairs, report.violating_triples) == ("pseudometric", 5, 0)
 
