@@ -81,7 +81,9 @@ def _caption(subject: Subject) -> Prose:
             "The table has their distances{}, rounded down; near ties need more digits.", unit
         )
     sentences = [say("The table has their distances")]
-    if _has_decimals(subject):
+    if not _is_exact(subject):
+        sentences.append(say(", rounded down from the certificate's exact values"))
+    elif _needs_decimals(subject):
         sentences.append(say(", exactly below its diagonal and rounded down above it"))
     if (outlier := _outlier(subject)) is not None:
         far, length = subject.site(outlier), subject.distance(outlier, 0)
@@ -95,10 +97,14 @@ def _keys(subject: Subject) -> list[int]:
     return sorted(row(i)[j] for i, j in combinations(range(count), 2))
 
 
-def _has_decimals(subject: Subject) -> bool:
-    """Whether exact distances are printed that a reader cannot compare at sight."""
-    lengths = map(subject.length, _keys(subject))
-    return not subject.space.squared and not all(length.is_decimal for length in lengths)
+def _is_exact(subject: Subject) -> bool:
+    """Whether the table gives exact distances, which it does if each is short enough to print."""
+    return not subject.space.squared and all(subject.length(key).exact for key in _keys(subject))
+
+
+def _needs_decimals(subject: Subject) -> bool:
+    """Whether some exact distance cannot be compared with the others at sight."""
+    return not all(subject.length(key).is_decimal for key in _keys(subject))
 
 
 def _outlier(subject: Subject) -> int | None:
@@ -122,12 +128,13 @@ def distance_table(subject: Subject) -> list[Block]:
         return []
     sites = [site for site in range(len(space.names)) if site != _outlier(subject)]
     names = list(map(name, space.names))
-    unit, is_square = 10 ** _scale(subject), _has_decimals(subject)
+    unit, is_exact = 10 ** _scale(subject), _is_exact(subject)
+    is_square = is_exact and _needs_decimals(subject)
 
     def cell(i: int, j: int) -> Math | None:
         length = subject.distance(i, j)
-        if i > j and not space.squared:
-            return length.exact or length.brief
+        if i > j and is_exact:
+            return length.exact
         if i > j or (i < j and is_square):
             return _rounded(Real(length.value / mpq(unit**2), space.squared))
         return None

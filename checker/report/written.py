@@ -17,9 +17,14 @@ from checker.report.gains import Gains
 from checker.report.prose import UNION, Paragraph, Piece, Prose, joined, prose, say, series
 from checker.report.steps import OURS, Step, counterexample, outline
 from checker.report.subject import Subject
-from checker.report.typeset import applied, bracketed, name, symbols, words
+from checker.report.typeset import applied, bracketed, expression, name, symbols, words
 from checker.verifier.maxloss.losses import loss
 from checker.verifier.replay.steps import WHOLE, Replay
+
+# A power such as 2^(1/5), or a name such as G1. Before most words, "a" is the article.
+SYMBOL = re.compile(
+    r"(?<![\w'’.])([1-9]\^\([1-9]/[1-9]\)|(?![aA] (?!(?:and|or|is|with)\b))[A-Za-z][0-9]{0,2}\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -77,28 +82,50 @@ class WrittenProof:
 
     @property
     def corrections(self) -> list[Paragraph]:
-        """What the paper prints instead, and a clustering for which that fails."""
+        """What the paper prints, a clustering for which that fails, and the correction."""
         if not (found := errata(self.subject.verdict)):
             return []
         paragraphs = [Paragraph(say("It has {}.", tally(found)), "The printed proof.")]
         for erratum in found:
             step = self.steps[erratum.step]
-            body = self._misprint(step) if step.above else prose(erratum.reading)
+            words_given = erratum.reading or not step.above
+            sentences = [self._typeset(erratum.reading) if words_given else self._paraphrase(step)]
+            if step.above:
+                sentences.append(say("A counterexample is {}.", self._counterexample(step)))
+            if erratum.repair:
+                sentences.append(say("Correction: {}", self._typeset(erratum.repair)))
+            body = joined(sentences)
             paragraphs.append(Paragraph(body, f"{erratum.kind.capitalize()} in {step.place}.", 1))
         return paragraphs
 
-    def _misprint(self, step: Step) -> Prose:
-        printed, found = step.fields["printed"], counterexample(self.subject, step)
-        example = prose(bracketed(found.clusters, "{}"))
-        if found.q != self.replay.space.quota:
-            example = say("{} at $q = ${}", example, symbols(str(found.q)))
+    def _typeset(self, text: str) -> Prose:
+        """The claim file's words, with their powers, sites and coalitions as mathematics."""
+        names = {*self.replay.space.names, *self.replay.coalitions}
+
+        def typeset(symbol: str) -> Piece:
+            if "^" in symbol:
+                return expression(symbol)
+            return name(symbol) if symbol in names else symbol
+
+        parts = SYMBOL.split(text)
+        return prose(*(typeset(part) if n % 2 else part for n, part in enumerate(parts)))
+
+    def _paraphrase(self, step: Step) -> Prose:
+        """The printed form, for a claim file that does not put it in words."""
+        printed = step.fields["printed"]
         if "cases" in printed:
             cases = series(self.steps[case].place for case in printed["cases"])
-            return say("The paper has only {}, which leave out {}.", cases, example)
+            return say("The paper has only {}.", cases or "its hypothesis")
         claim = self._said(printed["show"] if "show" in printed else blocked(printed))
         if "assume" in printed:
             claim = say("if {}, then {}", self._said(printed["assume"]), claim)
-        return say("The paper says in effect that {}, which fails for {}.", claim, example)
+        return say("The paper says in effect that {}.", claim)
+
+    def _counterexample(self, step: Step) -> Prose:
+        found = counterexample(self.subject, step)
+        shown = prose(bracketed(found.clusters, "{}"))
+        is_least = found.q == self.replay.space.quota
+        return shown if is_least else say("{} at $q = ${}", shown, symbols(str(found.q)))
 
     def _under(self, step: Step) -> Iterator[Paragraph | Prose]:
         """The steps under this one. A `Prose` continues the paragraph before it."""

@@ -9,6 +9,8 @@ from collections import Counter
 import pytest
 
 import checker
+from checker.certificate import checked
+from checker.claims.errata import errata
 from checker.claims.verification import proved
 from checker.report.formulas import formula
 from checker.report.latex import escape
@@ -78,6 +80,31 @@ def test_theorem_1_is_argued_in_words(subject_of):
     assert "Case 2.2.1.4†: c is with neither a nor b" in text
     assert "Gap in Case 2.2.1." in text and "{G1, G2, a, b | G3, w | c}" in text
     assert "{G1} and {G3}, of size q−1" in text
+
+
+def test_each_erratum_has_the_claim_files_words_or_else_its_formula(subject_of, theorem_1):
+    paragraphs = Paper(subject_of("theorem-1")).corrections[1:]
+    for paragraph, erratum in zip(paragraphs, errata(subject_of("theorem-1").verdict), strict=True):
+        said = re.sub("[()]", "", paragraph.body.text)
+        assert said.startswith(re.sub("[()]", "", erratum.reading))
+        assert said.endswith(re.sub("[()]", "", f"Correction: {erratum.repair}"))
+    assert "If $c$ is with a member of $G_{2}$" in paragraphs[0].body.tex
+    assert "treats $a$ with $c$" in paragraphs[0].body.tex and "$2^{4/5}$" in paragraphs[1].body.tex
+    for step in theorem_1["replay"]["steps"]:
+        step["free_text"].pop("reading", None)
+    text = plain(paper_of(theorem_1).corrections)
+    assert "The paper says in effect that loss(b) > 2. A counterexample is {G1 |" in text
+
+
+@needs_latex
+def test_distances_with_no_short_form_are_said_to_be_rounded(tmp_path):
+    certificate = json.loads((CERTIFICATES / "metric-18.json").read_text(encoding="utf-8"))
+    del certificate["lower"], certificate["upper"]
+    certificate["claim"] |= {"at_least": ["1", "1", "1"], "at_most": "inf"}
+    (report,) = checker.write_report(checked(certificate), tmp_path / "bare.tex")
+    fragment = report.read_text(encoding="utf-8")
+    assert "rounded down from the certificate's" in fragment and "exactly below" not in fragment
+    assert "Overfull" not in compiled(tmp_path, fragment)
 
 
 def test_the_connecting_words_can_hide_no_checked_statement(theorem_1):
