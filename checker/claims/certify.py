@@ -30,7 +30,7 @@ def derive(claim: Claim) -> Certificate:
             empty = instance.names[instance.weights.index(0)]
             reason = f"{empty} has no agents at q = {instance.q_from}; raise q_from"
             raise _counterexample(claim, bound, 1) or InputError(reason)
-        result = solve(instance, k)
+        result = solve_fully(instance, k)
         if result.status == "bounded" and not instance.slopes and result.solution.at_least < bound:
             raise Refuted("lower bound", f"it is not settled: the core value is {result.alpha}")
         if bound == result.solution.at_least:
@@ -58,6 +58,14 @@ def derive(claim: Claim) -> Certificate:
             words=claim.words,
             replay=section,
         )
+
+
+def solve_fully(instance: Instance, k: int) -> CoreValue:
+    """Pass an interrupt on, since the bounds so far would seem to refute a true claim."""
+    result = solve(instance, k)
+    if result.stopped:
+        raise KeyboardInterrupt
+    return result
 
 
 def as_verified(writer: Writer) -> Space:
@@ -113,7 +121,7 @@ def _counterexample(claim: Claim, bound: Factor, sizes: int) -> Refuted | None:
     instance: Instance = claim.instance
     for step in range(sizes):
         q = instance.q_from and instance.q_from + step
-        result = solve(instance.at(q), claim.k)
+        result = solve_fully(instance.at(q), claim.k)
         if result.solution.at_most < bound:
             where = f"at q = {q} " if q else ""
             claimed = Real(bound, instance.distances.squared).exact

@@ -9,10 +9,10 @@ import tomli_w
 
 from checker.budget import STOPPED, Budget
 from checker.certificate import Writer
-from checker.claims.certify import as_verified, require_pseudometric
+from checker.claims.certify import as_verified, require_pseudometric, solve_fully
 from checker.errors import InputError, Refuted
 from checker.instance import Instance, read_instance
-from checker.maxloss.value import CoreValue, solve
+from checker.maxloss.value import CoreValue
 from checker.maxloss.value.enumeration import is_enumerable
 from checker.readers import ReadOptions
 
@@ -23,7 +23,7 @@ LONGEST_EXPRESSION = 200
 class Draft:
     text: str
     summary: str  # what it claims, in words
-    stopped: bool  # it is for one size only because time ran out
+    stopped: bool  # it is for one size only because time ran out, or on an interrupt
 
 
 def draft_claim(
@@ -82,7 +82,7 @@ def _family(whole: Instance, result: CoreValue) -> CoreValue | None:
     family = whole.from_q(result.quota)
     if 0 in family.weights or not is_enumerable(len(family.distances.twins()), result.k, True):
         return None
-    bounds = solve(family, result.k)
+    bounds = solve_fully(family, result.k)
     return bounds if bounds.alpha.at_least == result.alpha.at_least else None
 
 

@@ -1,16 +1,17 @@
 """corecheck certify [CLAIM...] [--out DIR] [--verbose]"""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from checker.certificate.layout import CertificateFile
 from checker.claims.certify import derive
-from checker.claims.files import bundled, locate, read_claim
-from checker.claims.verification import Verification, proved
+from checker.claims.files import Claim, bundled, locate, read_claim
+from checker.claims.verification import proved
 from checker.cli.certificates import write_certificate
-from checker.cli.common import add_force, answer, complain
-from checker.cli.summaries.certify import Outcome, summary
-from checker.errors import InputError, Refuted
+from checker.cli.common import add_force, answer, answering_anyway, complain
+from checker.cli.summaries.certify import Outcome, Results, summary
+from checker.errors import InputError, Refuted, keeping
 from checker.files import check_outputs
 
 
@@ -45,29 +46,23 @@ def run(arguments: argparse.Namespace) -> int:
     ]
     check_outputs(files, [*paths, *(claim.instance_path for claim in claims)])
 
-    outcomes: list[Outcome] = []
-    results: list[dict[str, object]] = []
-    try:
+    results = Results(claims, [])
+    so_far = partial(summary, folder=None, verbose=arguments.verbose)
+    with answering_anyway(arguments, so_far), keeping(results):
         for claim, file in zip(claims, files, strict=True):
-            name = claim.path.stem
-            try:
-                certificate = derive(claim)
-                verdict = proved(certificate)
-            except Refuted as error:
-                complain(f"{name}: NOT PROVED: {error}")
-                outcomes.append(Outcome(claim, None))
-                results.append({"claim": name, "valid": False, **error.to_json()})
-                continue
-            outcomes.append(Outcome(claim, verdict))
-            about = {"claim": name, "certificate": str(file.path)}
-            results.append(about | Verification(verdict).to_json())
-            write_certificate(file, certificate)
-    except (InputError, OSError):
-        if outcomes and not arguments.json:  # what was proved stands, though a write failed
-            print(summary(outcomes, None, arguments.verbose))
-        raise
+            _certify(claim, file, results.outcomes)
+    answer(arguments, results.to_json(), summary(results, arguments.out, arguments.verbose))
+    return 0 if results.valid else 1
 
-    valid = all(outcome.verdict for outcome in outcomes)
-    document = (results[0] if len(results) == 1 else {}) | {"valid": valid, "claims": results}
-    answer(arguments, document, summary(outcomes, arguments.out, arguments.verbose))
-    return 0 if valid else 1
+
+def _certify(claim: Claim, file: CertificateFile, outcomes: list[Outcome]) -> None:
+    try:
+        certificate = derive(claim)
+        verdict = proved(certificate)
+    except Refuted as error:
+        complain(f"{claim.path.stem}: NOT PROVED: {error}")
+        outcomes.append(Outcome(claim, None, error))
+        return
+    outcomes.append(Outcome(claim, verdict))  # what is proved stands, even if the write fails
+    write_certificate(file, certificate)
+    outcomes[-1] = Outcome(claim, verdict, certificate=file.path)

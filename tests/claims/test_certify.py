@@ -1,6 +1,8 @@
 """`certify` proves what is true, and refuses what is not."""
 
 import contextlib
+import errno
+import itertools
 import json
 import os
 import re
@@ -15,6 +17,7 @@ from checker.claims.errata import errata, tally
 from checker.claims.files import bundled
 from checker.claims.verification import proved
 from checker.instance import read_instance
+from checker.maxloss.value import enumeration
 from tests.support import CERTIFICATES, ROOT, agent_table, site_of_agents
 
 CLAIM, INSTANCE = "proofs/theorem-1.toml", "instances/five-cycle.toml"
@@ -78,10 +81,11 @@ def test_the_table_fits_on_a_screen_and_certificates_may_be_there_already(corech
     lines = outcome.out.splitlines()
     assert (outcome.code, outcome.err) == (0, "")
     assert len(lines) < 24 and max(map(len, lines)) <= 80
-    rows = {row[0]: row[1:] for line in lines if len(row := re.split("  +", line)) == 5}
+    rows = {row[0]: row[1:] for line in lines if len(row := re.split("  +", line)) == 6}
     assert list(rows) == ["Claim", *bundled()]
-    assert rows["theorem-1"] == ["2^(1/5)", "1.148698...", "2^(1/5)", "proved"]
-    assert rows["plane-21"] == ["root of x^3 - x - 1", "1.324717...", "1.138", "proved"]
+    assert rows["theorem-1"] == ["≥3", "2^(1/5)", "1.148698...", "2^(1/5)", "proved"]
+    assert rows["metric-32"][0] == "≥4"
+    assert rows["plane-21"][1:] == ["root of x^3 - x - 1", "1.324717...", "1.138", "proved"]
     assert "G1,G2,a,b | G3,w | c" in outcome.out and "docs/errata.md" in outcome.out
     assert "theorem-2: Its points are a reconstruction of the paper's." in lines
     for name in bundled():
@@ -104,8 +108,51 @@ def test_the_counts_come_from_the_claim_file(edited):
 
 def test_a_claim_that_is_not_proved_has_its_row(edited):
     outcome = edited(CLAIM, 'value = "2^(1/5)"', 'value = "1.2"')
-    assert outcome.out.splitlines()[1].split() == ["theorem-1", "6/5", "1.2", "2^(1/5)", "UNPROVED"]
+    row = outcome.out.splitlines()[1].split()
+    assert row == ["theorem-1", "≥3", "6/5", "1.2", "2^(1/5)", "UNPROVED"]
     assert "holds" not in outcome.out
+
+
+def interrupt_call(monkeypatch, number):
+    """Ctrl-C arrives inside the solver, when it is called for this time."""
+    settle, calls = enumeration.settle, itertools.count(1)
+
+    def interrupted(*arguments):
+        if next(calls) == number:
+            raise KeyboardInterrupt
+        settle(*arguments)
+
+    monkeypatch.setattr(enumeration, "settle", interrupted)
+
+
+def test_an_interrupt_refutes_nothing_and_keeps_what_is_proved(corecheck, tmp_path, monkeypatch):
+    command = "certify", "plane-9", "theorem-2", "--out", tmp_path
+    interrupt_call(monkeypatch, 2)
+    outcome = corecheck(*command)
+    assert outcome.code == 130 and "NOT PROVED" not in outcome.err
+    assert "plane-9" in outcome.out and "1 of 2 claims proved" in outcome.out
+    interrupt_call(monkeypatch, 2)
+    result = corecheck(*command, "--json").json["result"]
+    assert not result["valid"]
+    assert [(own["claim"], own["valid"]) for own in result["claims"]] == [("plane-9", True)]
+
+
+def test_a_failed_write_keeps_what_is_proved(corecheck, tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("checker.certificate.layout.CertificateFile.write", full)
+    outcome = corecheck("certify", "plane-9", "--out", tmp_path)
+    assert outcome.code == 4 and "1 of 1 claim proved.\n" in outcome.out
+    result = corecheck("certify", "plane-9", "--out", tmp_path, "--json").json["result"]
+    assert (result["valid"], result["certificate"]) == (True, None)
+
+
+def test_an_interrupted_draft_claims_one_size(corecheck, tmp_path, monkeypatch):
+    interrupt_call(monkeypatch, 2)
+    outcome = corecheck("value", ROOT / INSTANCE, "--write-claim", tmp_path / "mine.toml")
+    assert outcome.code == 3 and "stopped before a claim for every q" in outcome.err
+    assert "2^(1/5) = 1.148698... for 9 agents" in outcome.out
 
 
 def test_finding_no_claim_is_an_error(corecheck, tmp_path, monkeypatch):
@@ -230,7 +277,7 @@ def test_other_refusals(name, old, new, message, edited):
         ('value = "2^(2/5) + 1e-30"', 1, "step 'lower bound' fails"),
         ('value = "2^(2/5) - 1e-30"', 1, "step 'upper bound' fails"),
         ('at_least = "inf"', 1, "step 'lower bound' fails"),
-        ("at_least = 1.3", 0, "mine at least 13/10 1.3 - proved"),
+        ("at_least = 1.3", 0, "mine 3 at least 13/10 1.3 - proved"),
     ],
 )
 def test_claims_with_no_written_proof(claimed, code, message, corecheck, tmp_path):

@@ -12,31 +12,56 @@ from checker.claims.errata import errata, is_ours, tally
 from checker.claims.files import Claim, bundled
 from checker.claims.verification import Verification
 from checker.cli.summaries.table import aligned
+from checker.errors import Refuted
 from checker.exact import Real
 from checker.verifier import Verdict
 from checker.words import counted
 
 WIDTH = 80
-EXACT_WIDTH = 33  # what the other columns leave of a line
+EXACT_WIDTH = 31  # what the other columns leave of a line
 
 
 @dataclass(frozen=True)
 class Outcome:
     claim: Claim
     verdict: Verdict | None  # None if the claim was not proved
+    refutation: Refuted | None = None
+    certificate: Path | None = None  # once it is there
 
     @property
     def name(self) -> str:
         return self.claim.path.stem
 
+    def to_json(self) -> dict[str, object]:
+        if self.refutation:
+            return {"claim": self.name, "valid": False, **self.refutation.to_json()}
+        about = {"claim": self.name, "certificate": self.certificate and str(self.certificate)}
+        return about | Verification(self.verdict).to_json()
 
-def summary(outcomes: list[Outcome], folder: Path | None, verbose: bool) -> str:
+
+@dataclass(frozen=True)
+class Results:
+    claims: list[Claim]
+    outcomes: list[Outcome]  # of those that are settled so far
+
+    @property
+    def valid(self) -> bool:
+        return sum(bool(outcome.verdict) for outcome in self.outcomes) == len(self.claims)
+
+    def to_json(self) -> dict[str, object]:
+        each = [outcome.to_json() for outcome in self.outcomes]
+        only = each[0] if len(each) == len(self.claims) == 1 else {}
+        return only | {"valid": self.valid, "claims": each}
+
+
+def summary(results: Results, folder: Path | None, verbose: bool) -> str:
     """`folder` is where the certificates were written, if they were."""
+    outcomes = results.outcomes
     proved = [(outcome, outcome.verdict) for outcome in outcomes if outcome.verdict]
-    header = ["Claim", "Core value", "Decimal", "Published", "Verdict"]
+    header = ["Claim", "k", "Core value", "Decimal", "Published", "Verdict"]
     rows = [row for outcome in outcomes for row in _rows(outcome)]
     lines = [*aligned([header, *rows], left=len(header)), ""]
-    lines.append(f"{len(proved)} of {counted(len(outcomes), 'claim')} proved.")
+    lines.append(f"{len(proved)} of {counted(len(results.claims), 'claim')} proved.")
     if proved and folder:
         lines[-1] = _filled(f"{lines[-1]} The verified certificates are in {folder}/")
     for outcome, verdict in proved:
@@ -67,6 +92,7 @@ def _rows(outcome: Outcome) -> list[tuple[str, ...]]:
     published = " ".join(claim.words.get("published", ["-"]))
     columns = (
         [outcome.name],
+        [f"{'≥' * claim.every_k}{claim.k}"],
         pieces,
         [value.decimal],
         [published],

@@ -1,7 +1,6 @@
 """The core value: the least audit of any clustering."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,6 +29,7 @@ class CoreValue:
     asked: Number | None = None  # the α whose core was asked about; its square, for points
     violation: Violation | None = None  # of the triangle inequality, if one was found
     clusterings: list[list[list[str]]] | None = None  # all that attain the value, if asked for
+    stopped: bool = False  # by the time limit or an interrupt
 
     @cached_property
     def alpha(self) -> Alpha:
@@ -128,7 +128,7 @@ def solve(
     until_answered = _UntilAnswered(
         budget or Budget(), best, instance.distances.squared, asked or 1
     )
-    with suppress(_Answered, *STOPPED):
+    try:
         if enumeration.is_enumerable(len(twins), k, bool(merged.slopes)):
             enumeration.settle(RankedInstance(merged, k), best, budget or Budget())
         elif merged.slopes:
@@ -139,6 +139,10 @@ def solve(
             )
         else:
             _search(merged, k, best, until_answered)
+    except _Answered:
+        pass
+    except STOPPED:
+        return CoreValue(instance, k, twins, best, asked, stopped=True)
     return CoreValue(instance, k, twins, best, asked)
 
 
