@@ -64,11 +64,8 @@ def _steps(
         if total == 0:
             break
         old, edges[place] = edges[place], lengths[step]
-        allowed = total + slack[step]
-        if (
-            _score(_shortest_paths(edges, orbits), alpha, inside, sample, cost, allowed, after)
-            <= allowed
-        ):
+        distances, allowed = _shortest_paths(edges, orbits), total + slack[step]
+        if _score(distances, alpha, inside, sample, cost, allowed, after) <= allowed:
             unblocked, after = after, unblocked
         else:
             edges[place] = old

@@ -100,8 +100,6 @@ def _tightest(instance: Instance, quota: int, budget: Budget) -> list[int]:
     sites = range(len(instance.names))
     widest = max(losses(instance.distances, [sites], budget).values())
     bounds = Bounds(instance.distances.squared)
-    same = [widest] * len(sites)
-    tighten(
-        Problem(instance.distances, list(instance.weights), same, quota, "core"), bounds, budget
-    )
+    alike = Problem(instance.distances, [*instance.weights], [widest] * len(sites), quota, "core")
+    tighten(alike, bounds, budget)
     return bounds.coalition.members if bounds.coalition else list(sites)
