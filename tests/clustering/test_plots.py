@@ -42,8 +42,8 @@ def test_a_sweep_shows_infinity_and_bounds_as_such(tmp_path):
     assert {"Core", "FJR", "k-means", "spectral"} <= set(texts(picture))
     checker.cluster(points, "dengraph", [1, 2], kind="points", epsilon=5, plot=picture)
     assert "infinite" in texts(picture)
-    checker.cluster(NETWORK, k=[2, 3], time_limit=0, plot=picture)
-    assert "proved bounds" in texts(picture)
+    checker.cluster(NETWORK, k=[2, 3], time_limit=0, plot=tmp_path / "stopped.svg")
+    assert "proved bounds" in texts(tmp_path / "stopped.svg")
 
 
 @pytest.mark.filterwarnings("error")
