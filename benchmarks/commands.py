@@ -12,7 +12,9 @@ from harness import print_table, timed
 
 # In a process of its own, since a child's peak memory starts at its parent's.
 MAKE_DATA = """
+import checker
 import numpy as np
+from checker.claims.files import PROOFS
 from sklearn.cluster import KMeans
 for n in (200, 2000):
     rng = np.random.default_rng(n)
@@ -21,6 +23,13 @@ for n in (200, 2000):
     np.savetxt(f"labels-{n}.txt", KMeans(6, random_state=0).fit(points).labels_, fmt="%d")
     table = np.triu(rng.integers(100, 300, (n, n)), 1) / 100
     np.savetxt(f"table-{n}.csv", table + table.T, fmt="%g", delimiter=",")
+
+# The paper's instance as 60 single agents, moved apart so that the proof needs clauses.
+cycle = checker.load(PROOFS.parent / "instances/five-cycle.toml", settings={"q": 20})
+sites = np.repeat(np.arange(len(cycle.names)), cycle.weights)
+noise = np.triu(rng.integers(1, 10, (60, 60)), 1)
+table = np.rint(1000 * cycle.distances.estimates(sites, sites)) + noise + noise.T
+np.savetxt("sixty.csv", table, fmt="%d", delimiter=",")
 """
 
 THEOREMS = [
@@ -30,6 +39,11 @@ THEOREMS = [
     "verify certificates/theorem-1.json",
     "explain certificates/theorem-1.json G1,a|G2,b,w|G3,c",
     "report certificates/theorem-1.json -o page.html",
+    "report certificates/metric-32.json -o proof.tex",
+    "exhaust -k 3 --agents 8 --certificate eight.json",
+    "verify eight.json",
+    "value sixty.csv -k 3 --certificate sixty.json",
+    "verify sixty.json",
 ]
 ON_DATA = [
     "audit points-N.csv --labels labels-N.txt",
@@ -37,7 +51,7 @@ ON_DATA = [
     "verify audit-N.json",
     "report audit-N.json -o page.html",
     "value points-N.csv -k 4",
-    "metric table-N.csv --as table",
+    "metric table-N.csv",
     "cluster points-N.csv --method k-means -k 6",
 ]
 
