@@ -19,7 +19,7 @@ from checker.verifier.maxloss.losses import LOSS
 def checked(draft: Mapping[str, Any]) -> Certificate:
     """The draft with its statement. Raises `InputError` if the verifier would not accept that."""
     opening = {"format": verdict.FORMAT, "version": verdict.VERSION, "statement": None}
-    certificate = Certificate({**opening, **draft})
+    certificate = Certificate({**opening, **draft, "format": verdict.FORMAT})
     try:
         certificate["statement"] = _proved_statement(parse(_as_json(certificate)))
         size, limit = len(certificate.text().encode()), verdict.MAX_BYTES

@@ -218,7 +218,7 @@ DESCRIPTIONS = {
     ),
     "names that look alike": (
         table(1, "a \u0430", {}, far=1),
-        ["\u0430 is spelled '\\u0430'", "agents: a: 1, \u0430: 1", "d(a, \u0430) = 1"],
+        ["the name \u0430 is spelled '\\u0430'", "agents: a: 1, \u0430: 1", "d(a, \u0430) = 1"],
     ),
 }
 

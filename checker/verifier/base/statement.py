@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations
+from math import isqrt
 
 from .arithmetic import spell, spell_rational
 from .claim import Claim, Factor
@@ -82,9 +83,14 @@ def decimals(number: Factor, squared: bool, places: int) -> tuple[str, str]:
         return "inf", "inf"
     power, constant = 2 if squared else 1, number.field.constant
     scaled = number * constant(10 ** (places * power))
-    below, above = 0, 1
-    while constant(above**power) <= scaled:
-        below, above = above, 2 * above
+    if any(scaled.numerators[1:]):
+        below, above = 0, 1
+        while constant(above**power) <= scaled:
+            below, above = above, 2 * above
+    else:
+        whole = scaled.numerators[0] // scaled.denominator
+        below = isqrt(whole) if squared else whole
+        above = below + 1
     while above - below > 1:
         middle = (below + above) // 2
         below, above = (middle, above) if constant(middle**power) <= scaled else (below, middle)
@@ -103,7 +109,7 @@ def description(space: Space) -> Iterator[str]:
     if len(names) > LARGEST_LISTED:
         yield f"{len(names)} sites, too many to list: see {space.kind!r} in the certificate"
         return
-    yield from (f"{name} is spelled {name!a}" for name in space.names if not name.isascii())
+    yield from (f"the name {quoted(x)} is spelled {x!a}" for x in space.names if not x.isascii())
     yield "agents: " + ", ".join(f"{name}: {_weight(space, i)}" for i, name in enumerate(names))
     if space.field.degree > 1:
         yield space.field.definition
