@@ -48,7 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with _sigterm_as_ctrl_c():
             return _run(words)
     except (Exception, KeyboardInterrupt) as error:
-        code, message = _diagnosis(error)
+        code, message = _diagnosis(error, words)
         complain(message)
         result = getattr(error, "result", None)  # an answer whose files could not be written
         document = {"status": "error", "error": message}
@@ -68,7 +68,7 @@ def _run(words: list[str]) -> int:
     return code
 
 
-def _diagnosis(error: BaseException) -> tuple[int, str]:
+def _diagnosis(error: BaseException, words: list[str]) -> tuple[int, str]:
     """The exit code, and the line that explains it."""
     match error:
         case Refuted():
@@ -76,7 +76,7 @@ def _diagnosis(error: BaseException) -> tuple[int, str]:
         case InputError():
             return 2, str(error)
         case ModuleNotFoundError(name=str(name)) if name.partition(".")[0] in EXTRA_OF_MODULE:
-            extra = EXTRA_OF_MODULE[name.partition(".")[0]]
+            extra = "report" if words[0] == "report" else EXTRA_OF_MODULE[name.partition(".")[0]]
             advice = f'install corecheck[{extra}]: in a clone, pip install ".[{extra}]"'
             return 2, f"this needs {name}; {advice}"
         case OutOfTime():
