@@ -83,8 +83,8 @@ def rough_size(cell: object) -> float:
 
 def holds_numbers(column: Cells) -> bool:
     """Whether at least half of the different values are numerals, so that any other is a fault."""
-    if column.dtype != object:
-        return True
+    if column.dtype != object or all(map(is_numeral, column[:: len(column) // 16 + 1])):
+        return len(column) > 0
     sample = set(column[:: len(column) // SAMPLE + 1])
     if not any(map(is_numeral, sample)):
         sample = set(column)

@@ -79,10 +79,13 @@ def _rows(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
         lines = [line.replace("\t", " ") for line in lines]
     source = ((padding.sub("", line) if '"' in line else line) + "\n" for line in lines)
     reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
+    # Most large files have nothing to strip, and looking is far quicker than stripping.
+    blanks = set(' \t"') - {delimiter}
+    is_tidy = all(line.isascii() and not any(c in line for c in blanks) for line in lines)
     number, height, width = 1, 0, 0
     try:
         for row in reader:
-            row = list(map(str.strip, row))
+            row = row if is_tidy else list(map(str.strip, row))
             while row and not row[-1]:
                 row.pop()
             if row:
