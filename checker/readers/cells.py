@@ -17,7 +17,9 @@ Cells: TypeAlias = NDArray[Any]  # numbers of one NumPy type, or objects: str, f
 
 SAMPLE = 200  # cells, which decide whether a column holds numbers
 MISSING = {"", *"-–—?.", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "nat", "none", "null"}
-TRUTH = {"false": "0", "true": "1"}
+# A spreadsheet writes these in its own language.
+TRUTH = dict.fromkeys(("true", "wahr", "vrai", "verdadero"), "1")
+TRUTH |= dict.fromkeys(("false", "falsch", "faux", "falso"), "0")
 
 DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}|\d{4}([-/.])\d\d?\2\d")
 EXPRESSION = re.compile(
@@ -25,7 +27,7 @@ EXPRESSION = re.compile(
 )
 _NUMERAL = re.compile(
     r"[-+−(\[#'$€£¥.,\s]{0,4}\d[\d.,;'’\s]*+(?:e[-+−]?\d+|/\d+)?(?:[^\W\d]|[/%°$€£¥]){0,6}"
-    r"(?:(?<=m)[23])?[-)\]*]{0,2}|[<>] ?[\d.,]+|[-+]?(?:inf(?:inity)?|∞)|true|false",
+    r"(?:(?<=m)[23])?[-)\]*]{0,2}|[<>] ?[\d.,]+|[-+]?(?:inf(?:inity)?|∞)|" + "|".join(TRUTH),
     re.IGNORECASE,
 )
 

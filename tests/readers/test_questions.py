@@ -201,6 +201,7 @@ def test_a_damaged_first_cell_does_not_turn_distances_into_names(saved, corner):
         ("a,b,area|0.5,7,30 m2|1,9,45 m2|2,2,30 m2|7,3,12 m2", "'30 m2' is not a number"),
         ("4 2|0.5 0.7|0.6 1.7|9.5 0.8|9.6 1.8", "--header"),
         ("name,x,y|a,1,7|b,4,9|c,4,2|Summe,9,18", "sum of the points"),
+        ("a;b;ok|0,5;7;WAHR|1;9;FALSCH|2;2;WAHR|7;3;WAHR", "--columns 1-3"),
         ("1,05|2,50|3,75|9,10", "--decimal"),
     ],
 )
