@@ -99,11 +99,17 @@ def _not_json(value: object) -> None:
     raise Rejected(f"a certificate cannot hold a {type(value).__name__}")
 
 
-def proved(certificate: str | PathLike[str] | Mapping[str, object]) -> Verdict:
-    """The verdict, for a job that cannot go on without a valid certificate of one instance."""
+def proved(
+    certificate: str | PathLike[str] | Mapping[str, object], called: Path | None = None
+) -> Verdict:
+    """The verdict, for a job that cannot go on without a valid certificate of one instance.
+
+    A job on several certificates gives the name that tells this one from the others.
+    """
     result = verify(certificate)
     if result.verdict is None:
-        raise Refuted("verification", f"the certificate is rejected: {result.reason}")
+        which = f"{called}: " if called else ""
+        raise Refuted("verification", f"{which}the certificate is rejected: {result.reason}")
     if isinstance(result.verdict, SizeVerdict):
         name = "this certificate" if isinstance(certificate, Mapping) else certificate
         raise InputError(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from checker.claims.verification import proved
-from checker.errors import InputError, Refuted, located
+from checker.errors import InputError, located
 from checker.files import File, Output
 from checker.lean.data import data_file
 from checker.lean.rounding import corollary
@@ -60,10 +60,7 @@ def write_project(
 
 
 def _export(path: Path, name: str) -> Exported:
-    try:
-        verdict = proved(path)
-    except Refuted as error:
-        raise Refuted(error.step, f"{path}: {error.reason}") from None
+    verdict = proved(path, called=path)
     with located(path):
         try:
             subject = read_subject(verdict)

@@ -82,11 +82,7 @@ def from_text(text: str, sites: set[str], counts: set[int]) -> Written:
     sheet = split_text(text, ".")
     if sheet.height == 1 and sheet.width in counts:
         return Written(sheet.cells[0].tolist(), k=next(iter(k), None))
-    below = sheet.cells[1:]
-    has_names = any(is_numeral(cell) or ":" in cell for cell in below[:, 0]) or any(
-        2 * _named(column, sites) > len(sites) for column in sheet.cells.T
-    )
-    if sheet.delimiter == " " and not (has_names and any(below[:, 1:].flat)):
+    if sheet.delimiter == " " and not _has_names_and_labels(sheet, sites):
         lines = [[" ".join(row).strip()] for row in sheet.cells]  # labels such as `group A`
         sheet = replace(sheet, cells=np.array(lines, dtype=object))
     top, below = sheet.cells[0], sheet.cells[1:]
@@ -97,6 +93,14 @@ def from_text(text: str, sites: set[str], counts: set[int]) -> Written:
     if has_header and (list(top) == ["name", "label"] or sheet.width == 1 or top[0] not in sites):
         sheet = sheet.with_header()
     return replace(_columns(sheet, sites), k=next(iter(k), None))
+
+
+def _has_names_and_labels(sheet: Sheet, sites: set[str]) -> bool:
+    below = sheet.cells[1:]
+    return any(below[:, 1:].flat) and (
+        any(is_numeral(cell) or ":" in cell for cell in below[:, 0])
+        or any(2 * _named(column, sites) > len(sites) for column in sheet.cells.T)
+    )
 
 
 def _columns(sheet: Sheet, sites: set[str]) -> Written:
@@ -114,8 +118,9 @@ def _columns(sheet: Sheet, sites: set[str]) -> Written:
     labels = sheet.cells[:, headed[0]].tolist()
     others = [j for j in range(sheet.width) if j not in headed]
     # A column that names most agents is meant as their names, whatever slips it has.
-    naming = [j for j in others if 2 * _named(columns[j], sites) > len(sites)]
-    naming.sort(key=lambda j: (counts_rows(columns[j]), -_named(columns[j], sites)))
+    named = {j: _named(columns[j], sites) for j in others}
+    naming = [j for j in others if 2 * named[j] > len(sites)]
+    naming.sort(key=lambda j: (counts_rows(columns[j]), -named[j]))
     unheaded = [j for j in others[:1] if sheet.header and not sheet.heading(j)]
     for j in naming or unheaded or (others if sheet.width == 2 else ()):
         return Written(

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from checker.claims.verification import proved
-from checker.errors import InputError, Refuted
+from checker.errors import InputError
 from checker.files import Output, check_outputs
 from checker.report.rendering import TEMPLATE_OF, render, render_index
 from checker.report.subject import Subject
@@ -88,10 +88,7 @@ def _pages(folder: Path, names: list[Path]) -> list[Path]:
 
 
 def _subject(source: Source, name: Path) -> Subject:
-    try:
-        verdict = proved(source)
-    except Refuted as error:
-        raise Refuted(error.step, f"{name}: {error.reason}") from None
+    verdict = proved(source, called=name)
     digest = None  # a pipe cannot be read again, and a mapping has no bytes
     if not isinstance(source, Mapping) and Path(source).is_file():
         digest = hashlib.sha256(Path(source).read_bytes()).hexdigest()
