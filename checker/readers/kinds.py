@@ -11,6 +11,7 @@ from checker.readers.cells import (
     holds_numbers,
     is_consecutive,
     is_numeral,
+    is_word,
     rough_size,
     shown,
 )
@@ -71,14 +72,17 @@ def interpret(sheet: Sheet, kind: Kind | None, options: ReadOptions, context: Co
                 raise _ask("a table of distances has no columns to choose or to scale", "points")
             return table
         if edges is None:
-            raise _ask("the rows could be pairs of nodes, or points", "table", "graph", "points")
+            doubt = "the rows could be pairs of nodes, or points"
+            has_words = any(map(is_word, sheet.cells[0]))
+            raise _ask(doubt, "table", "graph", "points", were_points=has_words)
     body = headed(sheet, header)
     _require_no_decimal_commas(sheet, body, options)
     if not kind:
         vector = None if chosen or (sheet.is_array and not is_vector) else condensed(body)
         n = len(vector.square) if vector else 0
         if n == 3 or (n > 3 and (context.for_triangles or not context.labelled)):
-            raise _ask(f"these could be the distances among {n} agents", "table", "points")
+            doubt = f"these could be the distances among {n} agents"
+            raise _ask(doubt, "table", "points", were_points=not is_vector)
         if context.for_triangles:
             raise _ask("this is no table, and points obey the triangle inequality", "points")
     instance, coordinates = points_instance(body, options)
@@ -143,9 +147,10 @@ def _require_no_decimal_commas(sheet: Sheet, body: Sheet, options: ReadOptions) 
         )
 
 
-def _ask(doubt: str, *kinds: Kind) -> Question:
+def _ask(doubt: str, *kinds: Kind, were_points: bool = False) -> Question:
+    """`were_points` says that version 1 took such data for points without asking."""
     answers = {reading: answer for reading, answer in AS.items() if answer["kind"] in kinds}
-    return Question(doubt, answers, {"kind": "points"})
+    return Question(doubt, answers, {"kind": "points"} if were_points else None)
 
 
 def _noted(instance: Instance, sheet: Sheet) -> Reading:

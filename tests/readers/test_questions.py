@@ -238,3 +238,11 @@ def test_what_has_one_reading_needs_no_flag(saved, text, origin):
 def test_labels_that_could_be_matched_in_two_ways(saved, data, labels, phrase):
     with refused(phrase):
         checker.audit(saved(data.replace("|", "\n")), saved(labels.replace("|", "\n"), "labels"))
+
+
+@pytest.mark.parametrize("text", [",a,b,c|a,0,3,4|b,3,0,5|c,4,6,0", "1 2|2 3|3 1|3 4"])
+def test_a_claim_file_takes_neither_a_damaged_table_nor_edges_for_points(corecheck, saved, text):
+    saved(text.replace("|", "\n"))
+    claim = saved("instance = 'data.csv'\nk = 2\nvalue = 1", "claim.toml")
+    outcome = corecheck("certify", claim, "--out", claim.parent)
+    assert outcome.code == 2 and "--as points" in outcome.err
